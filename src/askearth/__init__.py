@@ -1,0 +1,47 @@
+"""Ask an aerial image a question, or ask two satellite images what changed."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from askearth.api.ask import Answer as Answer
+    from askearth.api.ask import Asker as Asker
+    from askearth.api.ask import ask as ask
+    from askearth.api.change import Change as Change
+    from askearth.api.change import change as change
+    from askearth.api.demo import demo as demo
+    from askearth.api.learn import evaluate as evaluate
+    from askearth.api.learn import train as train
+    from askearth.api.segment import Segmentation as Segmentation
+    from askearth.api.segment import segment as segment
+    from askearth.errors import AskEarthError as AskEarthError
+    from askearth.models.folder import load_model as load_model
+    from askearth.progress import on_progress as on_progress
+    from askearth.raster.vectors import Polygons as Polygons
+
+# Each name is imported when it is first used, so that `askearth --help` loads no GDAL.
+_HOMES = {
+    "Answer": "api.ask",
+    "Asker": "api.ask",
+    "ask": "api.ask",
+    "demo": "api.demo",
+    "evaluate": "api.learn",
+    "train": "api.learn",
+    "Change": "api.change",
+    "change": "api.change",
+    "Segmentation": "api.segment",
+    "segment": "api.segment",
+    "AskEarthError": "errors",
+    "load_model": "models.folder",
+    "on_progress": "progress",
+    "Polygons": "raster.vectors",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'askearth' has no attribute {name!r}")
+    return getattr(import_module(f"askearth.{_HOMES[name]}"), name)

@@ -1,0 +1,29 @@
+"""The errors that askearth raises on purpose. Each message names the file, the cause and the fix."""
+
+
+class AskEarthError(Exception):
+    """Input that cannot be used. The command line prints the message and exits with 2."""
+
+
+class RasterError(AskEarthError):
+    """An image or map cannot be read or does not suit the task."""
+
+
+class VectorError(AskEarthError):
+    """A polygon file cannot be read or does not suit the task."""
+
+
+class ModelError(AskEarthError):
+    """A model folder is missing, damaged or made for another task."""
+
+
+class ConfigError(AskEarthError):
+    """A config, legend, option or training set is not valid."""
+
+
+class OutputError(AskEarthError):
+    """A result cannot be written where it was asked for."""
+
+
+class MissingExtraError(AskEarthError):
+    """A command needs an optional part of the package."""

@@ -1,0 +1,52 @@
+"""The card that says what a model folder holds."""
+
+from typing import Any, Literal
+
+from pydantic import Field, PositiveFloat
+
+from askearth.documents import Document
+
+FORMAT_VERSION = 1
+CARD_FILE = "card.json"
+GRAPH_FILE = "model.onnx"
+WEIGHTS_FILE = "weights.safetensors"
+
+Task = Literal["landcover", "change", "annotation"]
+
+
+class Credit(Document):
+    """One source of training data."""
+
+    name: str
+    publisher: str = "not stated"
+    terms: str = "not stated"
+
+
+class Normalisation(Document):
+    """What the graph does to its 8-bit input, after dividing by 255."""
+
+    mean: list[float]
+    std: list[float]
+
+
+class Card(Document):
+    """Everything about a model except its numbers."""
+
+    format_version: int = FORMAT_VERSION
+    name: str
+    task: Task
+    description: str = ""
+    classes: dict[int, str] = Field(description="Map value to name, in the graph's output order")
+    bands: list[str]
+    normalisation: Normalisation
+    gsd_m: PositiveFloat | None = Field(None, description="Images are resampled to this")
+    gsd_range_m: tuple[PositiveFloat, PositiveFloat] | None = None
+    match_colours: bool = Field(False, description="The dates of a pair are matched in colour")
+    scored_classes: list[str] = Field([], description="What mIoU averages; by default, all")
+    network: dict[str, Any] = Field(description="The settings that rebuild it for training")
+    data: list[Credit] = []
+    terms: str = "not stated"
+    limits: list[str] = []
+    training: dict[str, Any] = {}
+    scores: dict[str, Any] = {}
+    sha256: dict[str, str] = Field({}, description="The hash of each other file in the folder")

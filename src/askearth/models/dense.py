@@ -1,0 +1,142 @@
+"""Running a per-pixel model over a scene: the grid it works on, and tiles with context."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from rasterio.windows import Window
+
+from askearth.errors import RasterError
+from askearth.models.card import Card
+from askearth.models.folder import SIZE_MULTIPLE, Model
+from askearth.raster import windows
+from askearth.raster.grid import Grid
+from askearth.raster.resample import Pixels, axis_mapping, footprint
+from askearth.raster.source import Mask
+from askearth.raster.writing import BLOCK
+
+TILE_PX = 1280
+CONTEXT_PX = 96
+"""How far past its tile a model looks, in its own pixels."""
+
+_CLOSE_ENOUGH = 0.08
+"""Resampling by less than this share would only blur."""
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """Logits as rows x columns x classes, and the grid that they lie on."""
+
+    logits: NDArray[np.float32]
+    grid: Grid
+    stride: int
+
+
+def serves(card: Card, grid: Grid) -> bool:
+    """Whether a model was made for pixels of this size, give or take a tenth."""
+    if not card.gsd_range_m or not grid.has_scale:
+        return True
+    return card.gsd_range_m[0] * 0.9 <= grid.gsd_m <= card.gsd_range_m[1] * 1.1
+
+
+def check_resolution(card: Card, grid: Grid, name: str, advice: str) -> None:
+    if card.gsd_range_m and not serves(card, grid):
+        finest, coarsest = card.gsd_range_m
+        raise RasterError(
+            f"{name} has pixels of {grid.gsd_m:.3g} m, and the model {card.name} serves "
+            f"{finest:g} m to {coarsest:g} m. {advice}"
+        )
+
+
+def working_grid(grid: Grid, gsd_m: float | None) -> Grid:
+    """The same ground, north up, at a model's resolution."""
+    if gsd_m is None:
+        return grid.upright()
+    zooms = [size / gsd_m for size in grid.pixel_size_m]
+    width, height = (
+        side if abs(zoom - 1) < _CLOSE_ENOUGH else max(1, round(side * zoom))
+        for side, zoom in zip((grid.width, grid.height), zooms, strict=True)
+    )
+    return grid.upright().resized(width, height)
+
+
+def tile_side(output: Grid, working: Grid) -> int:
+    """The side of an output tile, in whole blocks, that is about `TILE_PX` to the model."""
+    zoom = max(working.width / output.width, working.height / output.height)
+    return max(1, round(TILE_PX / zoom / BLOCK)) * BLOCK
+
+
+def context_window(tile: Grid, working: Grid, margin: int = CONTEXT_PX) -> Window:
+    """What a model must see to map `tile`.
+
+    It starts on the network's own lattice, so that neighbouring tiles compute the same features.
+    """
+    wide = windows.grow(footprint(tile, working), margin)
+    return windows.overlap(windows.around(windows.outline(wide), SIZE_MULTIPLE), working.window)
+
+
+def mirror_into_gaps(pixels: Pixels, valid: Mask) -> Pixels:
+    """Fill no-data with the ground beside it. A flat colour would read as water, and spread."""
+    for _ in range(2):  # Along rows, then along columns.
+        position = np.arange(valid.shape[1], dtype=np.int32)
+        far = 4 * len(position)
+        left = np.maximum.accumulate(np.where(valid, position, -far), 1)
+        right = np.minimum.accumulate(np.where(valid, position, far)[:, ::-1], 1)[:, ::-1]
+        edge = np.where(position - left <= right - position, left, right)
+        mirrored = (2 * edge - position).clip(0, len(position) - 1)
+        reached = np.take_along_axis(valid, mirrored, 1) & (np.abs(edge - position) <= CONTEXT_PX)
+        pixels = np.take_along_axis(pixels, np.where(reached, mirrored, position)[None], 2)
+        pixels, valid = pixels.transpose(0, 2, 1), reached.T
+    return pixels
+
+
+def pad_for_network(pixels: Pixels) -> Pixels:
+    """Mirror the right and bottom edges out to a size that a graph takes."""
+    extra = [max(2 * SIZE_MULTIPLE - n, -n % SIZE_MULTIPLE) for n in pixels.shape[1:]]
+    if not any(extra):
+        return np.ascontiguousarray(pixels)
+    return np.pad(pixels, [(0, 0), (0, extra[0]), (0, extra[1])], "symmetric")
+
+
+def predict(model: Model, pixels: Pixels, grid: Grid, threads: int = 0) -> Prediction:
+    """Run `model` on `pixels`, which lie on `grid`."""
+    padded = pad_for_network(pixels)
+    logits = model.run(padded[None], threads)[0]
+    stride = padded.shape[1] // logits.shape[0]
+    coarse = grid.coarsened(stride)
+    return Prediction(logits[: coarse.height, : coarse.width], coarse, stride)
+
+
+def best_class(logits: NDArray[np.float32]) -> NDArray[np.uint8]:
+    return np.asarray(logits.argmax(2), np.uint8)
+
+
+def classes_on(tile: Grid, prediction: Prediction, best: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The class of each pixel of `tile`, given the `best` class of each cell of a prediction.
+
+    Bilinear logits decide, but only where the four cells around a pixel disagree, and only
+    among those cells' classes. Elsewhere interpolation could not change the winner.
+    """
+    mapping = axis_mapping(tile, prediction.grid)
+    assert mapping is not None, "a working grid is parallel to its output"
+    down = ((np.arange(tile.height) + 0.5) * mapping.e + mapping.f - 0.5).round(4)
+    across = ((np.arange(tile.width) + 0.5) * mapping.a + mapping.c - 0.5).round(4)
+    down, across = down.clip(0, best.shape[0] - 1), across.clip(0, best.shape[1] - 1)
+    rows, columns = down.astype(np.intp), across.astype(np.intp)
+    classes = best.take(rows, 0).take(columns, 1)
+    if (rows == down).all() and (columns == across).all():
+        return classes
+    padded = np.pad(best, (0, 1), "edge")
+    mixed = (best != padded[1:, :-1]) | (best != padded[:-1, 1:]) | (best != padded[1:, 1:])
+    y, x = np.nonzero(mixed.take(rows, 0).take(columns, 1))
+    dy, dx = (down - rows).astype(np.float32)[y], (across - columns).astype(np.float32)[x]
+    width, depth = best.shape[1], prediction.logits.shape[2]
+    first = rows[y] * width + columns[x]
+    right, below = (dx > 0) * 1, (dy > 0) * width
+    cells = np.stack([first, first + right, first + below, first + below + right])
+    weights = np.stack([(1 - dy) * (1 - dx), (1 - dy) * dx, dy * (1 - dx), dy * dx])
+    blended = np.einsum("kn,knc->nc", weights, prediction.logits.reshape(-1, depth).take(cells, 0))
+    candidates = best.take(cells).T
+    winner = np.take_along_axis(blended, candidates, 1).argmax(1)
+    classes[y, x] = candidates[np.arange(len(y)), winner]
+    return classes

@@ -1,0 +1,110 @@
+"""Opening a model folder and running its graph."""
+
+import hashlib
+import os
+import threading
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from askearth.documents import read_mapping, validate
+from askearth.errors import ModelError
+from askearth.models.card import CARD_FILE, FORMAT_VERSION, GRAPH_FILE, Card, Task
+
+BUNDLED = Path(__file__).parent / "bundled"
+_DEFAULTS = {"landcover": "landcover-small", "change": "forest-loss", "annotation": "annotator"}
+
+SIZE_MULTIPLE = 32
+"""A graph takes images whose sides are multiples of this."""
+
+
+def start_session(graph: bytes, threads: int) -> Any:
+    """An ONNX Runtime session, on a GPU if the installed build has one."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 3
+    options.enable_mem_pattern = False  # It plans and keeps memory for each tile shape.
+    offered = onnxruntime.get_available_providers()
+    providers = [p for p in ("CUDAExecutionProvider", "CPUExecutionProvider") if p in offered]
+    return onnxruntime.InferenceSession(graph, options, providers)
+
+
+class Model:
+    """A model folder: a card, an ONNX graph, and weights to train on from."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        content = read_mapping(folder / CARD_FILE, ModelError)
+        version = content.get("format_version")
+        if isinstance(version, int) and version > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} is in model format {version}, and this askearth reads up to "
+                f"{FORMAT_VERSION}. Upgrade askearth."
+            )
+        self.card = validate(Card, content, folder / CARD_FILE, ModelError)
+        self._graph = self.read(GRAPH_FILE)
+        self._sessions: dict[int, Any] = {}
+        self._starting = threading.Lock()
+
+    @property
+    def hash(self) -> str:
+        return self.card.sha256[GRAPH_FILE]
+
+    def read(self, name: str) -> bytes:
+        """One of the folder's files, checked against the hash on the card."""
+        path = self.folder / name
+        try:
+            content = path.read_bytes()
+        except OSError as cause:
+            raise ModelError(f"{path}: {cause.strerror}. Copy the whole model folder.") from cause
+        if hashlib.sha256(content).hexdigest() != self.card.sha256.get(name):
+            raise ModelError(
+                f"{path} is damaged or belongs to another model: its hash is not the one on the "
+                "card. Copy the whole model folder again."
+            )
+        return content
+
+    def run(self, pixels: NDArray[Any], threads: int = 0) -> NDArray[Any]:
+        """The graph's output for a batch of 8-bit images. 0 threads is one a core."""
+        with self._starting:
+            if threads not in self._sessions:
+                self._sessions[threads] = start_session(self._graph, threads)
+        output: NDArray[Any] = self._sessions[threads].run(None, {"pixels": pixels})[0]
+        return output
+
+    def provenance(self) -> dict[str, str]:
+        """What a result records about the model that made it."""
+        return {"name": self.card.name, "hash": self.hash, "terms": self.card.terms}
+
+
+ModelInput = str | os.PathLike[str] | Model
+
+
+def load_model(model: ModelInput | None, task: Task | None = None) -> Model:
+    """A model from a folder or a bundled model's name; by default the bundled one for `task`."""
+    if not isinstance(model, Model):
+        folder = BUNDLED / _DEFAULTS[task or "landcover"] if model is None else Path(model)
+        if not folder.exists() and str(model) in _DEFAULTS.values():
+            folder = BUNDLED / folder
+        if not (folder / CARD_FILE).is_file():
+            raise ModelError(
+                f"{folder} is not a model: it has no {CARD_FILE}. Give a folder that "
+                f"`askearth train` wrote, or one of {', '.join(_DEFAULTS.values())}."
+            )
+        files = sorted((f.name, f.stat().st_mtime_ns, f.stat().st_size) for f in folder.iterdir())
+        model = _load(folder.resolve(), tuple(files))
+    if task and model.card.task != task:
+        raise ModelError(
+            f"{model.folder} is a model for {model.card.task}, and this needs one for {task}. "
+            "Choose another --model."
+        )
+    return model
+
+
+@lru_cache(maxsize=4)
+def _load(folder: Path, _state_of_files: object) -> Model:
+    return Model(folder)

@@ -1,0 +1,1 @@
+"""Reading, resampling, tiling and writing imagery of any size."""

@@ -1,0 +1,186 @@
+"""A scene: any source, read as an 8-bit picture on any grid."""
+
+import logging
+import math
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from rasterio.windows import Window
+
+from askearth.errors import ConfigError, RasterError
+from askearth.raster import windows
+from askearth.raster.bands import QUALITY_ROLES, BandChoice, Roles, assign_roles
+from askearth.raster.collar import FRINGE_PX, Collar, find_collars
+from askearth.raster.grid import Grid
+from askearth.raster.mosaic import open_mosaic
+from askearth.raster.products import is_product, open_product
+from askearth.raster.quality import is_obscured
+from askearth.raster.resample import Pixels, footprint, read_nearest, read_smooth
+from askearth.raster.scaling import Scaling, choose_scaling
+from askearth.raster.source import Band, Mask, Source, Values, from_array, open_file
+from askearth.raster.tiling import run_tiles
+
+log = logging.getLogger(__name__)
+
+SceneInput = str | os.PathLike[str] | Values
+"""A file, a folder of tiles, a satellite product, or an array."""
+
+_SAMPLE_SIDE = 768
+_SAMPLE_IN_FULL_UP_TO = 16_000
+"""A scene with a longer side than this is sampled from an overview, if it has one."""
+_SKIM_IN_FULL_UP_TO = 3072**2
+
+
+def open_source(scene: SceneInput, gsd_m: float | None = None) -> Source:
+    """The stored values of `scene`. `gsd_m` gives a pixel size to one that has none."""
+    if gsd_m is not None and not 0 < gsd_m < math.inf:
+        raise ConfigError(f"--gsd {gsd_m} is not a pixel size. Give metres above 0, such as 0.3.")
+    source: Source
+    if isinstance(scene, np.ndarray):
+        source = from_array(scene)
+    elif is_product(Path(scene)):
+        source = open_product(Path(scene))
+    else:
+        source = open_mosaic(Path(scene)) if Path(scene).is_dir() else open_file(os.fspath(scene))
+    try:
+        size_m = source.grid.gsd_m
+        if not 0 < size_m < math.inf:
+            raise RasterError(
+                "Its coordinates do not fit its CRS. Correct the CRS that it declares."
+            )
+    except RasterError as cause:
+        raise RasterError(f"{source.name} cannot be placed on the Earth. {cause}") from cause
+    if gsd_m is None:
+        return source
+    if not source.grid.has_scale:
+        return replace(source, grid=source.grid.with_gsd(gsd_m))
+    if not math.isclose(gsd_m, size_m, rel_tol=0.05):
+        log.warning("%s is georeferenced at %.3g m, so --gsd is not used.", source.name, size_m)
+    return source
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One set of bands, one value scaling and one no-data rule for the whole of a source."""
+
+    source: Source
+    roles: Roles
+    scaling: Scaling
+    collars: list[Collar]
+    fill: Pixels
+    """The scene's median colour, which stands in for no-data so that models see no false edge."""
+    glance: tuple[Pixels, Mask, Grid]
+    """Evenly spread pixels of the picture, for what needs no detail."""
+    _overviews: dict[int, Source] = field(default_factory=dict, init=False)
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def grid(self) -> Grid:
+        return self.source.grid
+
+    @property
+    def quality_band(self) -> str | None:
+        return next((role for role in QUALITY_ROLES if role in self.roles.others), None)
+
+    def with_gsd(self, gsd_m: float) -> "Scene":
+        return replace(self, source=replace(self.source, grid=self.grid.with_gsd(gsd_m)))
+
+    def read(self, grid: Grid | None = None) -> tuple[Pixels, Mask]:
+        """The picture on `grid`, by default its own, and which pixels show the ground."""
+        grid = grid or self.grid
+        under = footprint(grid, self.grid)
+        # Stopping short of the full reduction keeps a carelessly made overview from aliasing.
+        shrink = int(min(under.width / grid.width, under.height / grid.height) / 2 + 0.1)
+        if shrink not in self._overviews:
+            self._overviews[shrink] = self.source.overview(shrink)
+        source = self._overviews[shrink]
+        return read_smooth(lambda window: self._picture(source, window), source.grid, grid)
+
+    def skim(self, grid: Grid) -> tuple[Pixels, Mask]:
+        """Like `read`, but never reads much of a large scene for a coarse view of it."""
+        under = footprint(grid, self.grid)
+        if under.width * under.height <= _SKIM_IN_FULL_UP_TO:
+            return self.read(grid)
+        pixels, valid, coarse = self.glance
+        coarse = self.grid.resized(coarse.width, coarse.height)
+        return read_smooth(lambda w: (pixels[:, *w.toslices()], valid[w.toslices()]), coarse, grid)
+
+    def _picture(self, source: Source, window: Window) -> tuple[Pixels, Mask]:
+        margin = 3 * FRINGE_PX if self.collars else 0
+        wider = windows.overlap(windows.grow(window, margin), source.grid.window)
+        values, valid = source.read(self.roles.shown, wider)
+        extra = {
+            role: source.read([band], wider)[0][0]
+            for role, band in self.roles.others.items()
+            if role != "nir"
+        }
+        values, valid = _interpret(source, values, valid, extra)
+        for collar in self.collars:
+            valid &= ~collar.covers(values, source.grid.part(wider))
+        rows, columns = windows.within(window, wider)
+        pixels, valid = self.scaling.apply(values[:, rows, columns]), valid[rows, columns]
+        return (pixels if valid.all() else np.where(valid, pixels, self.fill)), valid
+
+
+def as_rgb(pixels: Pixels) -> Pixels:
+    """Three bands as they are; otherwise the first, as grey."""
+    return pixels if len(pixels) == 3 else pixels[:1].repeat(3, 0)
+
+
+def _interpret(
+    source: Source, values: Values, valid: Mask, extra: dict[str, Values]
+) -> tuple[Values, Mask]:
+    """Look up a palette, and apply transparency and quality bands."""
+    if source.palette is not None:
+        *colours, alpha = source.palette[values[0]].transpose(2, 0, 1)
+        values, valid = np.stack(colours), valid & (alpha > 0)
+    for role, band in extra.items():
+        valid = valid & (band > 0 if role == "alpha" else ~is_obscured(role, band))
+    return values, valid
+
+
+def _sample(source: Source) -> tuple[Values, Mask, Grid]:
+    """Evenly spread pixels of every band. They are the same however the scene is cut up."""
+    longest = max(source.grid.width, source.grid.height)
+    source = source.overview(longest / _SAMPLE_IN_FULL_UP_TO * 2)
+    whole = source.grid
+    grid = whole.resized(min(whole.width, _SAMPLE_SIDE), min(whole.height, _SAMPLE_SIDE))
+    bands = range(len(source.bands))
+    rows = max(1, 4_000_000 * grid.height // (whole.width * whole.height))
+    strips = [grid.part(strip) for strip in windows.split(grid.window, grid.width, rows)]
+    parts = [
+        part for _, part in run_tiles(lambda s: read_nearest(source, bands, s), strips, "Reading")
+    ]
+    values, valid = (np.concatenate(layers, -2) for layers in zip(*parts, strict=True))
+    return values, valid, grid
+
+
+def open_scene(
+    scene: SceneInput | Source,
+    gsd_m: float | None = None,
+    bands: BandChoice | None = None,
+    *,
+    stack: bool = False,
+    find_collar: bool = True,
+) -> Scene:
+    """Open `scene` as red, green and blue (or one grey band), or with `stack` as all its bands."""
+    source = scene if isinstance(scene, Source) else open_source(scene, gsd_m)
+    sample, valid, sample_grid = _sample(source)
+    roles = assign_roles(source, sample, bands, stack)
+    extra = {role: sample[band] for role, band in roles.others.items() if role != "nir"}
+    values, valid = _interpret(source, sample[list(roles.shown)], valid, extra)
+    collars = find_collars(values, valid, sample_grid) if find_collar else []
+    for collar in collars:
+        valid &= ~collar.covers(values, sample_grid)
+    described = tuple(source.bands[band] for band in roles.shown)
+    ground = values[:, valid]
+    scaling = choose_scaling(ground, described if source.palette is None else (Band(),) * 3)
+    fill = np.zeros((len(values), 1, 1), np.uint8)
+    if ground.size:
+        fill[:, 0, 0] = np.median(scaling.apply(ground[:, :: 1 + ground.shape[1] // 20_000]), 1)
+    return Scene(source, roles, scaling, collars, fill, (scaling.apply(values), valid, sample_grid))

@@ -1,0 +1,133 @@
+"""Areas of interest on a grid, and the ground area of each map value inside them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from affine import Affine
+from numpy.typing import NDArray
+from PIL import Image
+from rasterio import features
+from rasterio.windows import Window
+
+from askearth.errors import VectorError
+from askearth.raster import windows
+from askearth.raster.grid import Grid
+from askearth.raster.source import Mask
+from askearth.raster.vectors import PolygonInput, Shapes, as_polygons, move
+
+Areas = NDArray[np.float64]
+"""Square metres for each of the 256 map values, along the last axis."""
+
+_ROWS_OF_EQUAL_AREA = 64
+
+
+def box_of(window: Window) -> shapely.Polygon:
+    return shapely.Polygon(windows.outline(window))
+
+
+def burn(shapes: Shapes, window: Window) -> Mask:
+    """Which pixel centres of `window` lie in any of `shapes`."""
+    near = shapely.clip_by_rect(shapes, *box_of(windows.grow(window, 1)).bounds)
+    near = near[~shapely.is_empty(near)]
+    if not len(near):
+        return np.zeros((window.height, window.width), bool)
+    return number_pixels(near, window) > 0
+
+
+def number_pixels(shapes: Shapes, window: Window) -> NDArray[np.int32]:
+    """The shape, counted from 1, that each pixel centre of `window` lies in; otherwise 0."""
+    return np.asarray(
+        features.rasterize(
+            zip(shapes, range(1, len(shapes) + 1), strict=True),
+            (window.height, window.width),
+            transform=Affine.translation(window.col_off, window.row_off),
+            dtype="int32",
+        )
+    )
+
+
+def tally(
+    values: NDArray[np.uint8], grid: Grid, window: Window, where: Mask | None = None
+) -> Areas:
+    """The ground area of each value in one window of a map."""
+    strips = windows.split(window, window.width, _ROWS_OF_EQUAL_AREA)
+    centres = np.array([windows.outline(strip).mean(0) for strip in strips])
+    counts = []
+    for strip in strips:
+        rows, _ = windows.within(strip, window)
+        mask = None if where is None else Image.fromarray(where[rows])
+        counts.append(Image.fromarray(values[rows]).histogram(mask))
+    return np.asarray(grid.pixel_areas_m2(centres) @ np.array(counts))
+
+
+@dataclass(frozen=True, eq=False)
+class Zones:
+    """Named polygons in the pixel coordinates of a grid."""
+
+    grid: Grid
+    ids: list[Any]
+    shapes: Shapes
+
+    @classmethod
+    def read(cls, within: PolygonInput, grid: Grid, scene_name: str) -> "Zones":
+        polygons = as_polygons(within)
+        zones = cls(grid, *polygons.read(grid))
+        if not len(zones.touching(grid.window)):
+            raise VectorError(
+                f"No polygon in {polygons.path} overlaps {scene_name}. "
+                "Check that both cover the same place and declare the right CRS."
+            )
+        return zones
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self.shapes)
+
+    @cached_property
+    def on_ground(self) -> Shapes:
+        return np.asarray(move(self.shapes, self.grid.to_ground))
+
+    @cached_property
+    def everywhere(self) -> Any:
+        """All the polygons as one shape, in ground metres."""
+        return shapely.union_all(self.on_ground)
+
+    def row(self, index: int, observed_m2: float) -> dict[str, Any]:
+        """What every table says about a polygon: its name, and how much of it was observed."""
+        whole = float(self.on_ground[index].area)
+        share = min(100.0, 100 * float(observed_m2) / whole) if whole else 0.0
+        return {"id": self.ids[index], "polygon_m2": whole, "observed_percent": round(share, 1)}
+
+    def touching(self, window: Window) -> NDArray[np.intp]:
+        return np.asarray(self._tree.query(box_of(window), "intersects"))
+
+    def cover(self, window: Window) -> Mask:
+        return burn(self.shapes[self.touching(window)], window)
+
+    def tally(self, values: NDArray[np.uint8], window: Window) -> dict[int, Areas]:
+        """The area of each value inside each polygon that meets `window`."""
+        found = {}
+        for index in self.touching(window):
+            shape = self.shapes[index]
+            if part := windows.overlap(window, windows.around(np.reshape(shape.bounds, (2, 2)))):
+                inside = values[windows.within(part, window)]
+                found[int(index)] = tally(inside, self.grid, part, burn(self.shapes[[index]], part))
+        return found
+
+
+class Totals:
+    """Areas summed over the tiles of a map: in all, and for each zone."""
+
+    def __init__(self, grid: Grid, zones: Zones | None) -> None:
+        self.grid, self.zones = grid, zones
+        self.overall: Areas = np.zeros(256)
+        self.by_zone: Areas = np.zeros((len(zones.ids) if zones else 0, 256))
+
+    def add(self, values: NDArray[np.uint8], window: Window) -> None:
+        cover = self.zones.cover(window) if self.zones else None
+        self.overall += tally(values, self.grid, window, cover)
+        for index, areas in self.zones.tally(values, window).items() if self.zones else ():
+            self.by_zone[index] += areas
