@@ -1,0 +1,5 @@
+"""`python -m askearth`."""
+
+from askearth.cli.commands import main
+
+main()

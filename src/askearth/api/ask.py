@@ -1,0 +1,194 @@
+"""`ask`: questions about a scene, with the evidence behind each answer."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from askearth.api import common
+from askearth.api.common import SUMMARY_FILE, PathInput
+from askearth.api.look import FOREST_LOSS, LegendInput, look_at
+from askearth.documents import validate
+from askearth.errors import ConfigError, RasterError
+from askearth.models.folder import ModelInput
+from askearth.objects.export import write_evidence
+from askearth.objects.picture import Backdrop
+from askearth.objects.rules import Rules
+from askearth.objects.survey import ANY_LABEL, Survey
+from askearth.questions import wording
+from askearth.questions.answering import answer
+from askearth.questions.checks import ensure_answerable
+from askearth.questions.loss import about_loss
+from askearth.questions.measures import Evidence, Finding, Scope
+from askearth.questions.parser import parse
+from askearth.questions.query import Overview, Query, RefusalError
+from askearth.raster.bands import BandChoice
+from askearth.raster.scene import SceneInput
+from askearth.raster.tiling import gdal_session
+from askearth.raster.vectors import PolygonInput
+from askearth.raster.zones import Zones
+from askearth.staging import staged
+
+EVIDENCE_FILE = "evidence.gpkg"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`value` is in m, m² or percent, whatever unit the sentence in `answer` uses."""
+
+    question: str
+    answer: str
+    value: Any
+    unit: str | None
+    method: Literal["measured", "learned", "refused"]
+    understood: str | None
+    suggestion: str | None = None
+    """For a refusal, the nearest question that can be answered."""
+    rows: tuple[dict[str, Any], ...] | None = None
+    query: Query | None = field(default=None, repr=False)
+    _evidence: Evidence | None = field(default=None, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        always = ("question", "answer", "value", "unit", "method", "understood")
+        extra = {"suggestion": self.suggestion, "rows": self.rows and list(self.rows)}
+        return {key: getattr(self, key) for key in always} | {k: v for k, v in extra.items() if v}
+
+    def __str__(self) -> str:
+        return self.answer
+
+
+class Asker:
+    """A scene that is mapped once and then answers any number of questions.
+
+    Args:
+        scene: An image, a folder of tiles, an array, or a class map.
+        gsd_m: The pixel size of a scene with no georeferencing.
+        model: A model folder, in place of the bundled model.
+        legend: What the values of a class map mean: a file, or a dictionary of names.
+        bands: The numbers of the red, green and blue bands, counted from 1.
+        within: Polygons to answer inside; each gets a row in every answer.
+        before: An earlier image or map of the same place, for questions about change.
+        rules: Thresholds to use in place of the defaults, such as `{"near_m": 50}`.
+    """
+
+    def __init__(
+        self,
+        scene: SceneInput,
+        *,
+        gsd_m: float | None = None,
+        model: ModelInput | None = None,
+        legend: LegendInput | None = None,
+        bands: BandChoice | None = None,
+        within: PolygonInput | None = None,
+        before: SceneInput | None = None,
+        rules: Rules | Mapping[str, Any] | None = None,
+    ) -> None:
+        self.rules = validate(Rules, rules or {}, "A --rule")
+        self._inputs = {"scene": scene, "before": before, "within": within, "legend": legend}
+        with gdal_session():
+            self._look = look = look_at(scene, before, gsd_m, model, legend, bands)
+            name = common.name_of(scene) or "the array"
+            zones = Zones.read(within, look.map.grid, name) if within else None
+            self._survey = Survey(look.map, self.rules, zones, look.earlier)
+            if not self._survey.totals().overall[1:].any():
+                where = " inside the polygons" if zones else ""
+                raise RasterError(f"{name} shows no ground{where}: it is all no-data or cloud.")
+
+    def _checked(self, query: Query) -> Query:
+        """`query` as it applies to this scene's maps."""
+        query = about_loss(query, FOREST_LOSS) if self._look.only_change else query
+        ensure_answerable(self._survey, query)
+        return query
+
+    def ask(self, question: str | Query) -> Answer:
+        """Answer English or a typed query. One that cannot be answered is refused, not raised."""
+        text = question if isinstance(question, str) else wording.question(question, self.rules)
+        survey, understood = self._survey, None
+        try:
+            classes = tuple(survey.catalogue.classes) if not self._look.only_change else ()
+            classes += tuple(survey.earlier.catalogue.classes if survey.earlier else ())
+            query = parse(question, classes) if isinstance(question, str) else question
+            understood = wording.question(query, self.rules)
+            checked = self._checked(query)
+        except RefusalError as refusal:
+            return self._refuse(text, understood, refusal)
+        with gdal_session():
+            found = answer(Scope(survey), checked)
+            rows = tuple(self._rows(checked)) or None
+        return Answer(
+            text, found.sentence, found.value, found.unit, "measured", understood,
+            rows=rows, query=query, _evidence=found.evidence,
+        )  # fmt: skip
+
+    def _rows(self, query: Query) -> Iterable[dict[str, Any]]:
+        zones = self._survey.zones
+        for index in range(len(zones.ids) if zones else 0):
+            assert zones is not None
+            scope = Scope(self._survey, index)
+            observed = scope.areas(ANY_LABEL if self._survey.earlier else None)[1:].sum()
+            seen = observed or scope.areas()[1:].any() or scope.observed_m2()
+            found = answer(scope, query) if seen else Finding(None, "None of it was observed.")
+            yield zones.row(index, observed) | {"value": found.value, "answer": found.sentence}
+
+    def _refuse(self, text: str, understood: str | None, refusal: RefusalError) -> Answer:
+        suggestion = None
+        for nearest in filter(None, [refusal.suggestion, Overview("cover")]):
+            with suppress(RefusalError):
+                self._checked(nearest)
+                suggestion = suggestion or wording.question(nearest, self.rules)
+        sentence = refusal.reason + (
+            f' The nearest question that can be answered is "{suggestion}"' if suggestion else ""
+        )
+        return Answer(text, sentence, None, None, "refused", understood, suggestion)
+
+    def save(self, answers: Iterable[Answer], out: PathInput) -> None:
+        """Write `summary.json`, and for each answer a layer of `evidence.gpkg` and a picture."""
+        answers, look, survey = list(answers), self._look, self._survey
+        with gdal_session(), staged(Path(out), common.paths_among(*self._inputs.values())) as stage:
+            records = [item.to_dict() for item in answers]
+            backdrop = Backdrop(survey, look.image)
+            for number, (item, record) in enumerate(zip(answers, records, strict=True), 1):
+                if item.method == "refused":
+                    continue
+                objects = item._evidence() if item._evidence else None
+                record["picture"] = f"answer-{number}.png"
+                backdrop.marked(objects, [item.understood or "", item.answer]).save(
+                    stage / record["picture"], compress_level=2
+                )
+                if objects is not None:
+                    record["layer"] = f"answer_{number}"
+                    write_evidence(
+                        stage / EVIDENCE_FILE,
+                        record["layer"],
+                        objects,
+                        survey,
+                        question=item.question,
+                    )
+            summary = common.summary_of(
+                {role: common.name_of(given) for role, given in self._inputs.items()},
+                {
+                    "gsd_m": survey.grid.gsd_m if look.map.knows_metres else None,
+                    "rules": self.rules.model_dump(),
+                },
+                look.map.model,
+                answers=records,
+                notes=look.notes,
+            )
+            common.write_json(stage / SUMMARY_FILE, summary)
+
+
+def ask(
+    scene: SceneInput, *questions: str | Query, out: PathInput | None = None, **options: Any
+) -> list[Answer]:
+    """Answer each question about `scene`, in order. The options are those of `Asker`.
+
+    With `out`, the objects behind each answer and a picture of them are written to that folder.
+    """
+    if not questions:
+        raise ConfigError("There is no question. Give at least one, or use askearth.Asker.")
+    asker = Asker(scene, **options)
+    answers = [asker.ask(question) for question in questions]
+    if out is not None:
+        asker.save(answers, out)
+    return answers

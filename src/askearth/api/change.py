@@ -1,0 +1,222 @@
+"""`change`: two dates to a map of what changed."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import shapely
+
+from askearth import units
+from askearth.api import common
+from askearth.api.common import PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
+from askearth.changes.codes import CHANGED, FOREST, NOT_OBSERVED
+from askearth.changes.dates import acquired
+from askearth.changes.mapping import write_change_map
+from askearth.changes.pair import Pair, wants_rgb
+from askearth.changes.preview import draw_preview
+from askearth.errors import ConfigError
+from askearth.models.dense import check_resolution
+from askearth.models.folder import Model, ModelInput, load_model
+from askearth.raster import windows
+from askearth.raster.bands import BandChoice
+from askearth.raster.grid import Grid, apply
+from askearth.raster.scene import SceneInput
+from askearth.raster.tiling import gdal_session
+from askearth.raster.vectors import PolygonInput, move, write_layer
+from askearth.raster.zones import Areas, Zones
+from askearth.staging import staged
+
+MAP_FILE = "change.tif"
+PATCHES_FILE = "patches.gpkg"
+
+LEAST_PATCH_PX = 4
+LEAST_FOREST_PATCH_HA = 0.1
+
+
+@dataclass(frozen=True)
+class Patch:
+    """One connected area of change. Its shape is in the later image's coordinates."""
+
+    id: int
+    area_m2: float | None
+    confidence: float
+    shape: shapely.Geometry = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Change(MapResult):
+    """What changed. Areas are None if the images' scale is not known."""
+
+    changed_m2: float | None
+    observed_m2: float | None
+    unobserved_m2: float | None
+    forest_before_m2: float | None
+    changed_percent: float | None
+    """Of the observed ground; None if none was observed."""
+    patches: tuple[Patch, ...] = field(repr=False)
+
+
+def _findings(areas: Areas, whole_m2: float | None, grid: Grid, model: Model) -> dict[str, Any]:
+    """`whole_m2` is a polygon's area, which may reach past the image."""
+    changed, observed = float(areas[CHANGED]), float(areas[:NOT_OBSERVED].sum())
+    unobserved = float(areas[NOT_OBSERVED]) if whole_m2 is None else max(0.0, whole_m2 - observed)
+    forest = changed + float(areas[FOREST]) if FOREST in model.card.classes else None
+    in_m2 = {
+        "changed": changed,
+        "observed": observed,
+        "unobserved": unobserved,
+        "forest_before": forest,
+    }
+    return {f"{name}_m2": value if grid.has_scale else None for name, value in in_m2.items()} | {
+        "changed_percent": 100 * changed / observed if observed else None,
+        "unobserved_percent": 100 * unobserved / (observed + unobserved or 1),
+    }
+
+
+def _least_m2(min_patch_ha: float | None, pair: Pair, model: Model) -> float:
+    if min_patch_ha is None:
+        by_area = pair.working.has_scale and FOREST in model.card.classes
+        return max(LEAST_PATCH_PX * pair.working.gsd_m**2, 1e4 * LEAST_FOREST_PATCH_HA * by_area)
+    if not 0 <= min_patch_ha < math.inf:
+        raise ConfigError(f"--min-patch {min_patch_ha} is not an area. Give hectares, from 0.")
+    if min_patch_ha and not pair.working.has_scale:
+        raise ConfigError(f"{pair.after.name} has no georeferencing, so --min-patch needs --gsd.")
+    return 1e4 * min_patch_ha
+
+
+def _shift(pair: Pair) -> dict[str, float | None] | None:
+    """How far the earlier image was moved."""
+    if pair.shift_px is None:
+        return None
+    grid = pair.working
+    centre = windows.outline(grid.window).mean(0)
+    ends = np.array([centre + pair.shift_px, centre])
+    columns, rows = np.diff(grid.to_grid(ends, pair.after.grid), axis=0)[0].round(2) + 0.0
+    east, north = np.diff(grid.to_ground(ends), axis=0)[0].round(2) + 0.0
+    in_metres = {"east_m": float(east), "north_m": float(north)}
+    return {"columns_px": float(columns), "rows_px": float(rows)} | (
+        in_metres if grid.has_scale else dict.fromkeys(in_metres)
+    )
+
+
+def _notes(pair: Pair) -> list[str]:
+    notes = [scene.roles.note for scene in (pair.before, pair.after) if scene.roles.note]
+    if not pair.working.has_scale:
+        notes.append("The images have no georeferencing. Give --gsd for areas in hectares.")
+    if pair.shift_px is None:
+        notes.append("No shift between the dates could be measured, so none was corrected.")
+    return notes
+
+
+def describe(summary: dict[str, Any]) -> dict[int, str]:
+    """The changed and the unobserved ground of a summary, or of one of its rows, in words."""
+
+    def amount(name: str) -> str:
+        share = units.percent(summary[f"{name}_percent"] or 0)
+        m2 = summary[f"{name}_m2"]
+        return share if m2 is None else f"{units.hectares(m2)} ({share})"
+
+    return {CHANGED: amount("changed"), NOT_OBSERVED: amount("unobserved")}
+
+
+def change(
+    before: SceneInput,
+    after: SceneInput,
+    out: PathInput | None = None,
+    *,
+    gsd_m: float | None = None,
+    model: ModelInput | None = None,
+    bands: BandChoice | None = None,
+    before_bands: BandChoice | None = None,
+    within: PolygonInput | None = None,
+    min_patch_ha: float | None = None,
+) -> Change:
+    """Find what changed between two dates; with the bundled model, forest loss.
+
+    Args:
+        before: The earlier image, folder of tiles, Landsat or Sentinel-2 product, or array.
+        after: The later one. The map is on its grid.
+        out: Where `change.tif`, `patches.gpkg`, `summary.json` and `preview.png` go.
+        gsd_m: The pixel size of images with no georeferencing.
+        model: A model folder, in place of the bundled model.
+        bands: The numbers of the red, green, blue and near-infrared bands, counted from 1.
+        before_bands: Those of the earlier image, if they differ.
+        within: Polygons to look inside; each gets a row in the summary.
+        min_patch_ha: Smaller patches are not change. By default 0.1 ha, and at least 4 pixels.
+    """
+    folder, scratch = common.destination(out)
+    inputs = common.paths_among(before, after, within)
+    with gdal_session(), staged(folder, inputs, [MAP_FILE, PATCHES_FILE, PREVIEW_FILE]) as stage:
+        loaded = load_model(model, "change")
+        card = loaded.card
+        pair = Pair.open(
+            before, after, rgb=wants_rgb(card), gsd_m=gsd_m, bands=bands, before_bands=before_bands
+        )
+        coarser = max(pair.after, pair.before, key=lambda scene: scene.grid.gsd_m)
+        advice = "Use imagery in that range, or for aerial images `askearth ask --before`."
+        check_resolution(card, coarser.grid, coarser.name, advice)
+        grid, least_m2 = pair.after.grid, _least_m2(min_patch_ha, pair, loaded)
+        zones = Zones.read(within, grid, pair.after.name) if within else None
+        pair = pair.aligned().prepared_for(card)
+        notes = common.announce(_notes(pair))
+        found = write_change_map(pair, loaded, stage / MAP_FILE, zones, least_m2)
+
+        whole_m2 = zones.everywhere.area if zones else None
+        findings = _findings(found.totals.overall, whole_m2, grid, loaded)
+        summary = common.summary_of(
+            {
+                "before": pair.before.name,
+                "after": pair.after.name,
+                "within": common.name_of(within),
+            },
+            {
+                "gsd_m": pair.working.gsd_m if grid.has_scale else None,
+                "min_patch_m2": least_m2 if grid.has_scale else None,
+                "bands": [[b + 1 for b in s.roles.shown] for s in (pair.before, pair.after)],
+                "quality_bands": [pair.before.quality_band, pair.after.quality_band],
+            },
+            loaded.provenance(),
+            change=card.classes[CHANGED],
+            dates=[
+                str(day) if (day := acquired(s.source)) else None for s in (pair.before, pair.after)
+            ],
+            **findings,
+            patches=len(found.patches.shapes),
+            shift=_shift(pair),
+            ndvi_check=found.ndvi_check,
+            rows=[
+                zones.row(index, areas[:NOT_OBSERVED].sum())
+                | _findings(areas, zones.on_ground[index].area, grid, loaded)
+                for index, areas in enumerate(found.totals.by_zone)
+                if zones
+            ],
+            notes=notes,
+        )
+        common.write_json(stage / SUMMARY_FILE, summary)
+
+        shapes, areas_m2 = found.patches.shapes, found.patches.areas_m2
+        ids, confidence = np.arange(1, len(shapes) + 1), found.patches.confidence.round(3)
+        known_m2 = areas_m2 if grid.has_scale else np.full(len(shapes), np.nan)
+        columns = {
+            "id": ids,
+            "area_m2": known_m2,
+            "area_ha": known_m2 / 1e4,
+            "confidence": confidence,
+        }
+        write_layer(stage / PATCHES_FILE, "patches", shapes, grid, columns)
+        amounts = describe(findings)
+        labels = {
+            CHANGED: f"{card.classes[CHANGED]} {amounts[CHANGED]}",
+            NOT_OBSERVED: f"not observed {amounts[NOT_OBSERVED]}",
+        }
+        draw_preview(pair, stage / MAP_FILE, labels, []).save(
+            stage / PREVIEW_FILE, compress_level=2
+        )
+    placed = move(shapes, lambda points: apply(grid.transform, points))
+    patches = tuple(
+        Patch(int(number), float(m2) if grid.has_scale else None, float(sure), shape)
+        for number, m2, sure, shape in zip(ids, areas_m2, confidence, placed, strict=True)
+    )
+    del findings["unobserved_percent"]
+    return Change(folder / MAP_FILE, notes, summary, scratch, **findings, patches=patches)

@@ -1,0 +1,42 @@
+"""`demo`: the bundled samples, mapped, asked and compared."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from askearth.api.ask import Answer, ask
+from askearth.api.change import Change, change
+from askearth.api.common import PathInput
+from askearth.api.segment import Segmentation, segment
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+AERIAL = SAMPLES / "rotterdam.tif"
+BEFORE = SAMPLES / "parana-2020.tif"
+AFTER = SAMPLES / "parana-simulated.tif"
+
+AERIAL_CREDIT = "A real image of Rotterdam at 0.5 m (SpaceNet 6, Maxar; CC BY-SA 4.0)."
+PAIR_CREDIT = (
+    "A real Landsat 8 image of Paraná, Brazil (USGS), against a SIMULATED second date with "
+    "clearings cut into it."
+)
+QUESTIONS = (
+    "How many buildings are there?",
+    "What share of the image is green?",
+    "How long are the roads?",
+    "How many buildings are within 20 m of trees?",
+    "How many red buildings are there?",
+)
+
+
+@dataclass(frozen=True)
+class Demo:
+    landcover: Segmentation
+    answers: list[Answer]
+    change: Change
+
+
+def demo(out: PathInput = "askearth-demo") -> Demo:
+    """Run the samples, with results under `out` in `landcover`, `answers` and `change`."""
+    folder = Path(out)
+    mapped = segment(AERIAL, folder / "landcover")
+    answers = ask(AERIAL, *QUESTIONS, out=folder / "answers")
+    return Demo(mapped, answers, change(BEFORE, AFTER, folder / "change"))

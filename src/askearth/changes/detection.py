@@ -1,0 +1,77 @@
+"""Running a change model over a pair, tile by tile."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from rasterio.windows import Window
+
+from askearth.changes.codes import CHANGED, FOREST, NOT_OBSERVED, UNCHANGED
+from askearth.changes.pair import Pair
+from askearth.models import dense
+from askearth.models.folder import Model
+from askearth.raster import windows
+from askearth.raster.collar import dilate
+from askearth.raster.grid import Grid
+from askearth.raster.resample import nearest
+from askearth.raster.tiling import cores, run_tiles, workers_for
+from askearth.raster.zones import Zones
+
+_CONTEXT_PX = 64
+_CLOUD_FRINGE_PX = 2
+"""Thin cloud and half shadow lie around what a model or a quality band marks."""
+
+
+@dataclass(frozen=True)
+class Detection:
+    """One tile: its class values, and the probability of change at each changed pixel, in order."""
+
+    values: NDArray[np.uint8]
+    confidence: NDArray[np.float32]
+
+
+def tile_side(pair: Pair) -> int:
+    return dense.tile_side(pair.after.grid, pair.working)
+
+
+def detect(
+    pair: Pair, model: Model, zones: Zones | None = None
+) -> Iterator[tuple[Window, Detection]]:
+    """Tiles of the later image's grid. Those outside `zones` are left out."""
+    grid = pair.after.grid
+    tiles = windows.split(grid.window, tile_side(pair))
+    tiles = [tile for tile in tiles if not zones or len(zones.touching(tile))]
+    threads = cores() // workers_for(len(tiles))
+    return run_tiles(lambda t: detect_tile(pair, model, grid.part(t), threads), tiles, "Comparing")
+
+
+def detect_tile(pair: Pair, model: Model, tile: Grid, threads: int) -> Detection:
+    context = pair.working.part(dense.context_window(tile, pair.working, _CONTEXT_PX))
+    stack, valid = pair.read(context)
+    if not valid.any():
+        blank = np.full((tile.height, tile.width), NOT_OBSERVED, np.uint8)
+        return Detection(blank, np.empty(0, np.float32))
+    prediction = dense.predict(model, stack, context, threads)
+    codes = list(model.card.classes)
+    best = dense.best_class(prediction.logits)
+    values = np.array(codes, np.uint8).take(dense.classes_on(tile, prediction, best))
+
+    # Where the dates are the same, nothing changed, whatever a network makes of it.
+    before, after = np.split(stack, 2)
+    same = nearest(~dilate((before != after).any(0), 1), context, tile)
+    values[same & (values == CHANGED)] = FOREST if FOREST in codes else UNCHANGED
+
+    hidden = ~valid
+    if NOT_OBSERVED in codes:
+        cloud = nearest(best == codes.index(NOT_OBSERVED), prediction.grid, context)
+        hidden |= dilate(cloud, _CLOUD_FRINGE_PX)
+    values[nearest(hidden, context, tile)] = NOT_OBSERVED
+    if not valid.all() and pair.working.width != pair.after.grid.width:
+        values[~pair.after.read(tile)[1]] = NOT_OBSERVED  # Its no-data is finer than `context`.
+
+    cells = np.arange(best.size, dtype=np.int32).reshape(best.shape)
+    changed = nearest(cells, prediction.grid, tile)[values == CHANGED]
+    logits = prediction.logits[np.divmod(changed, best.shape[1])]
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return Detection(values, odds[:, codes.index(CHANGED)] / odds.sum(1))

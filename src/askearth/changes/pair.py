@@ -1,0 +1,171 @@
+"""Two dates of one place, read as one stack on one grid."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from affine import Affine
+from rasterio.windows import Window
+
+from askearth.changes import colours, shift
+from askearth.changes.dates import acquired
+from askearth.errors import RasterError
+from askearth.models.card import Card
+from askearth.models.dense import working_grid
+from askearth.raster import windows
+from askearth.raster.bands import RGB, BandChoice
+from askearth.raster.grid import Grid
+from askearth.raster.resample import Pixels, footprint
+from askearth.raster.scene import Scene, SceneInput, as_rgb, open_scene, open_source
+from askearth.raster.source import Mask, Source
+from askearth.raster.tiling import run_tiles
+
+_SIMILAR_SIZE = 1.3
+"""A date with pixels up to this many times larger does not coarsen the comparison."""
+_COLOUR_SAMPLE_PX = 256
+
+
+def refuse_swapped(before: Source, after: Source) -> None:
+    earlier, later = acquired(before), acquired(after)
+    if earlier and later and earlier > later:
+        raise RasterError(
+            f"{before.name} was taken on {earlier}, after {after.name} on {later}. "
+            "Swap them, so that the earlier image is the one before."
+        )
+
+
+def on_common_ground(before: Source, after: Source) -> tuple[Source, Source]:
+    """Sources whose grids relate. Without georeferencing, images of one size are the same ground."""
+    first, second = before.grid, after.grid
+    if not (first.on_earth and second.on_earth):
+        if (first.width, first.height) != (second.width, second.height):
+            raise RasterError(
+                f"{before.name} ({first.width} x {first.height} px) and {after.name} "
+                f"({second.width} x {second.height} px) are not both georeferenced, so they must "
+                "be the same size and show the same ground. Georeference or crop them."
+            )
+        grid = second if second.on_earth or not first.has_scale else first
+        return replace(before, grid=grid), replace(after, grid=grid)
+    try:
+        shared = windows.overlap(footprint(first, second), second.window)
+        shared = shared and windows.overlap(footprint(second, first), first.window)
+    except (RasterError, OverflowError):  # One lies outside the other's projection.
+        shared = None
+    if not shared:
+        raise RasterError(
+            f"{before.name} and {after.name} do not overlap. Give two images of the same place."
+        )
+    return before, after
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    before: Scene
+    after: Scene
+    working: Grid
+    """The grid that the dates are compared on: the later one's, as coarse as the coarser."""
+    rgb: bool
+    """Whether each date is read as three bands, and not as whatever it has."""
+    shift_px: tuple[float, float] | None = None
+    """Where things lie in `before` relative to `after` on the working grid, if it was found."""
+    tables: colours.Tables | None = None
+
+    @classmethod
+    def open(
+        cls,
+        before: SceneInput,
+        after: SceneInput,
+        *,
+        rgb: bool,
+        gsd_m: float | None = None,
+        bands: BandChoice | None = None,
+        before_bands: BandChoice | None = None,
+    ) -> "Pair":
+        sources = on_common_ground(open_source(before, gsd_m), open_source(after, gsd_m))
+        refuse_swapped(*sources)
+        first = open_scene(sources[0], bands=before_bands or bands, stack=not rgb)
+        second = open_scene(sources[1], bands=bands, stack=not rgb)
+        if not rgb and len(first.fill) != len(second.fill):
+            raise RasterError(
+                f"{first.name} has {len(first.fill)} bands and {second.name} has "
+                f"{len(second.fill)}. Choose the same ones in both with --bands."
+            )
+        coarser = first.grid.gsd_m > _SIMILAR_SIZE * second.grid.gsd_m
+        return cls(
+            first, second, working_grid(second.grid, first.grid.gsd_m if coarser else None), rgb
+        )
+
+    @property
+    def bands(self) -> int:
+        """How many each date has."""
+        return 3 if self.rgb else len(self.after.fill)
+
+    @property
+    def overlap(self) -> Window:
+        """The part of the working grid that both dates may cover."""
+        under = footprint(self.before.grid, self.working)
+        return windows.overlap(under, self.working.window) or self.working.window
+
+    def in_before(self, grid: Grid) -> Grid:
+        """Where the ground of `grid` is found in the earlier image."""
+        if not self.shift_px or not any(self.shift_px):
+            return grid
+        frame = self.working.transform
+        move = frame @ Affine.translation(*self.shift_px) @ ~frame
+        return replace(grid, transform=move @ grid.transform)
+
+    def _dates(self, grid: Grid, skim: bool = False) -> tuple[Pixels, Pixels, Mask]:
+        read = Scene.skim if skim else Scene.read
+        first, seen = read(self.before, self.in_before(grid))
+        second, seen_again = read(self.after, grid)
+        if self.rgb and min(len(first), len(second)) == 1:
+            # Colour against grey would look like change everywhere.
+            first, second = (
+                as_rgb(d.mean(0, keepdims=True).astype(np.uint8)) for d in (first, second)
+            )
+        return first, second, seen & seen_again
+
+    def read(self, grid: Grid) -> tuple[Pixels, Mask]:
+        """The earlier date's bands and then the later's, and where both show the ground."""
+        first, second, valid = self._dates(grid)
+        stack = np.concatenate([first, second])
+        if self.tables is not None:
+            stack = colours.apply(self.tables, stack)
+        if not valid.all():
+            # The same blank in both dates cannot look like change.
+            blank = np.median(stack[: len(first), valid][:, ::16], 1) if valid.any() else 0
+            stack[:, ~valid] = np.resize(blank, len(stack))[:, None]
+        return stack, valid
+
+    def aligned(self) -> "Pair":
+        """This pair with the shift between its dates measured and corrected."""
+        tiles = windows.split(self.overlap, shift.WINDOW_PX)
+        whole = [t for t in tiles if min(t.width, t.height) >= shift.WINDOW_PX // 2] or tiles
+        spread = [whole[i] for i in np.unique(np.linspace(0, len(whole) - 1, 12).astype(int))]
+        found = run_tiles(
+            lambda tile: shift.measure(*self._dates(self.working.part(tile))), spread, "Aligning"
+        )
+        shifts = [measured for _, measured in found if measured is not None]
+        return replace(self, shift_px=shift.consensus(shifts) if shifts else None)
+
+    def matched(self) -> "Pair":
+        """This pair with one scale of brightness for both dates."""
+        shared = self.working.part(self.overlap)
+        small = max(shared.width, shared.height) <= _COLOUR_SAMPLE_PX
+        first, second, valid = self._dates(
+            shared if small else shared.fitted(_COLOUR_SAMPLE_PX), True
+        )
+        if not valid.any():
+            return self
+        return replace(self, tables=colours.match(first[:, valid], second[:, valid]))
+
+    def prepared_for(self, card: Card) -> "Pair":
+        if self.bands != len(card.bands):
+            raise RasterError(
+                f"{self.after.name} has {self.bands} bands, and the model {card.name} was trained "
+                f"on {len(card.bands)}. Choose them with --bands."
+            )
+        return self.matched() if card.match_colours else self
+
+
+def wants_rgb(card: Card) -> bool:
+    return tuple(card.bands) == RGB

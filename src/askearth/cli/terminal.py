@@ -1,0 +1,67 @@
+"""Standard error: notes, progress bars and the one message for bad input."""
+
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from askearth.progress import on_progress
+
+_PATIENCE_S = 0.5
+"""Work that is quicker than this gets no bar."""
+_LOG_EVERY_S = 10
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage(), "note: " if record.levelno >= logging.WARNING else "")
+
+
+def complain(message: object, prefix: str = "error: ") -> None:
+    print(f"{prefix}{message}", file=sys.stderr)
+
+
+class _Bar:
+    """A bar on a terminal, and a line now and then in a log."""
+
+    def __init__(self) -> None:
+        self.bar: Any = None
+        self.since = time.monotonic()
+
+    def __call__(self, activity: str, done: int, total: int) -> None:
+        now = time.monotonic()
+        if done in (0, total):
+            self.close()
+            self.since = now
+        elif self.bar:
+            self.bar.update(self.bar.task_ids[0], completed=done)
+        elif sys.stderr.isatty() and now - self.since > _PATIENCE_S:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self.bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            self.bar.add_task(activity, total=total, completed=done)
+            self.bar.start()
+        elif now - self.since > _LOG_EVERY_S:
+            complain(f"{activity}: {done} of {total}", "")
+            self.since = now
+
+    def close(self) -> None:
+        if self.bar:
+            self.bar.stop()
+        self.bar = None
+
+
+@contextmanager
+def reporting() -> Iterator[None]:
+    logger, notes, bar = logging.getLogger("askearth"), _Notes(), _Bar()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(notes)
+    try:
+        with on_progress(bar):
+            yield
+    finally:
+        bar.close()
+        logger.removeHandler(notes)

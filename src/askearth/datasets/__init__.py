@@ -1,0 +1,1 @@
+"""Labelled data as it lies on disk, for training and evaluation."""

@@ -1,0 +1,1 @@
+"""Scoring model folders on held-out data, through the code that serves users."""

@@ -1,0 +1,1 @@
+"""Land-cover maps: predicted from an image, or read from a file."""

@@ -1,0 +1,21 @@
+"""The picture of an image beside its land cover."""
+
+from PIL import Image
+
+from askearth import pictures, units
+from askearth.landcover.classmap import ClassMap
+from askearth.raster.scene import Scene
+
+
+def draw_preview(scene: Scene, class_map: ClassMap, shares: dict[str, float]) -> Image.Image:
+    view = class_map.grid.upright().fitted(pictures.PANEL_PX)
+    colours = class_map.colours
+    panels = {
+        "Image": pictures.photograph(*scene.skim(view)),
+        "Land cover": pictures.paint(class_map.skim(view), colours),
+    }
+    legend = [
+        (colours[position], f"{label.name} {units.percent(shares[label.name])}")
+        for position, label in class_map.labels.items()
+    ]
+    return pictures.sheet(panels, legend, [], view if class_map.knows_metres else None)

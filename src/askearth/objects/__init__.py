@@ -1,0 +1,1 @@
+"""The things on a class map, as shapes in ground metres."""

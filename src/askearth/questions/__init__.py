@@ -1,0 +1,1 @@
+"""Text to a typed query, and a query to a measurement."""

@@ -1,0 +1,163 @@
+"""The numbers behind answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from askearth.objects.collection import Objects
+from askearth.objects.survey import ANY_LABEL, Pixels, Survey
+from askearth.questions import query as q
+from askearth.questions.selection import (
+    clipped,
+    compass_box,
+    in_zone,
+    is_ground,
+    pixels_of,
+    select,
+    surveyed,
+)
+from askearth.raster import windows
+from askearth.raster.zones import Areas
+
+Evidence = Callable[[], Objects]
+"""Finds the objects behind an answer, which is done only if someone wants to see them."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    value: Any
+    sentence: str
+    unit: str | None = None
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A survey, seen whole or in one of its zones."""
+
+    survey: Survey
+    zone: int | None = None
+
+    def areas(self, earlier: frozenset[int] | None = None, survey: Survey | None = None) -> Areas:
+        totals = (survey or self.survey).totals(earlier)
+        return totals.overall if self.zone is None else totals.by_zone[self.zone]
+
+    def objects(self, things: q.Things) -> Objects:
+        return select(self.survey, things, self.zone, scoped=True)
+
+    def ground(self, things: q.Things, lines: bool = False) -> Objects:
+        return clipped(self.survey, things, self.zone, lines=lines)
+
+    def area_m2(self, things: q.Things) -> float:
+        pixels = pixels_of(self.survey, things)
+        plain = all(isinstance(f, q.Flooded) for f in things.filters) and not self.survey.zones
+        if pixels and plain and (pixels.earlier is None or is_ground(things)):
+            return float(
+                self.areas(pixels.earlier, surveyed(self.survey, things))[list(pixels.labels)].sum()
+            )
+        return float(self.ground(things).areas_m2.sum())
+
+    def observed_m2(self, things: q.Things | None = None) -> float:
+        """The ground that a share of `things` is a share of: its compass part, at its dates."""
+        things = things or q.Things(())
+        earlier = ANY_LABEL if things.when in ("lost", "gained") else None
+        survey = surveyed(self.survey, things)
+        parts = [f for f in things.filters if isinstance(f, q.Compass)]
+        if not parts and not survey.zones:
+            return float(self.areas(earlier, survey)[1:].sum())
+        seen = survey.regions(Pixels(ANY_LABEL, earlier))
+        for part in parts:
+            seen = seen.clip(np.array([compass_box(survey, part.direction)]), outside=part.negated)
+        return float(in_zone(survey, seen, self.zone).areas_m2.sum())
+
+    def exists(self, things: q.Things) -> bool:
+        by_place = (
+            any(isinstance(f, q.Compass | q.Inside) for f in things.filters) or self.survey.zones
+        )
+        if is_ground(things) and by_place:
+            return len(self.ground(things)) > 0
+        if is_ground(things) and not things.filters and (pixels := pixels_of(self.survey, things)):
+            if pixels.earlier is None:
+                return self.area_m2(things) > 0
+        return len(self.objects(things)) > 0
+
+    def value(self, measure: q.Measure | q.Distance) -> float | None:
+        """In m, m², percent or objects; None if there is nothing to measure."""
+        if isinstance(measure, q.Distance):
+            return self._distance(measure)
+        things = measure.things
+        match measure.what:
+            case "count":
+                return len(self.objects(things))
+            case "area":
+                nothing = any(isinstance(f, q.Rank) for f in things.filters) and not self.exists(
+                    things
+                )
+                return None if nothing else self.area_m2(things)
+            case "length":
+                return float(self.ground(things, lines=True).extents.sum())
+            case "share":
+                return self._share(things, measure.among)
+            case "mean" | "median":
+                areas = self.objects(things).areas_m2
+                return float(getattr(np, measure.what)(areas)) if len(areas) else None
+        return self._net(measure)
+
+    def _net(self, measure: q.Measure) -> float:
+        """Gain less loss, so that ground seen at only one date counts as neither."""
+        things = measure.things
+        size = self.area_m2 if measure.what == "net area" else lambda t: len(self.objects(t))
+        counts_patches = measure.what == "net count" and is_ground(things)
+        if counts_patches or pixels_of(self.survey, things) is None:
+            return size(things) - size(replace(things, when="before"))
+        return size(replace(things, when="gained")) - size(replace(things, when="lost"))
+
+    def _share(self, things: q.Things, among: q.Things | None) -> float | None:
+        if among and things.kinds == among.kinds and not is_ground(things):
+            part, whole = float(len(self.objects(things))), float(len(self.objects(among)))
+        else:
+            part, whole = (
+                self.area_m2(things),
+                self.area_m2(among) if among else self.observed_m2(things),
+            )
+        return min(100.0, 100 * part / whole) if whole else None
+
+    def starts(self, distance: q.Distance) -> Objects:
+        if distance.things:
+            return self.objects(distance.things)
+        survey, grid = self.survey, self.survey.grid
+        centre = shapely.points(grid.to_ground(windows.outline(grid.window).mean(0, keepdims=True)))
+        if survey.zones:
+            area = (
+                survey.zones.everywhere if self.zone is None else survey.zones.on_ground[self.zone]
+            )
+            centre = shapely.centroid([area])
+        return survey.numbered(centre)
+
+    def gaps_m(self, distance: q.Distance) -> tuple[Objects, Any]:
+        starts, ends = self.starts(distance), select(self.survey, distance.to)
+        return starts, starts.gaps_m(ends) if len(starts) and len(ends) else np.full(
+            len(starts), np.inf
+        )
+
+    def _distance(self, distance: q.Distance) -> float | None:
+        _, gaps = self.gaps_m(distance)
+        gaps = gaps[np.isfinite(gaps)]
+        summarise = {"least": np.min, "mean": np.mean, "greatest": np.max}[distance.summary]
+        return float(summarise(gaps)) if len(gaps) else None  # type: ignore[operator]
+
+    def evidence(self, measure: q.Measure | q.Distance) -> Objects:
+        if isinstance(measure, q.Distance):
+            starts, gaps = self.gaps_m(measure)
+            if measure.summary != "mean":
+                starts = starts.where(gaps == self._distance(measure))
+            return starts if measure.things else select(self.survey, measure.to)
+        things = measure.things
+        if measure.what.startswith("net") and pixels_of(self.survey, things):
+            return Objects.join([self.objects(replace(things, when=w)) for w in ("lost", "gained")])
+        if measure.what in ("area", "length") or (measure.what == "share" and is_ground(things)):
+            return self.ground(things, lines=measure.what == "length")
+        return self.objects(things)

@@ -1,0 +1,1 @@
+"""Training and evaluation. This is the only package that imports PyTorch."""

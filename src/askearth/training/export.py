@@ -1,0 +1,104 @@
+"""From a trained network to a model folder."""
+
+import copy
+import hashlib
+import logging
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from askearth.errors import ModelError
+from askearth.models.card import CARD_FILE, GRAPH_FILE, WEIGHTS_FILE, Card
+from askearth.models.folder import SIZE_MULTIPLE, Model
+
+_TOLERANCE = 0.02
+"""The largest mean difference between the two runtimes, as a share of the output's deviation."""
+_SMALL = 1024
+"""A tensor with fewer values stays in full precision."""
+
+
+class _ChannelsLast(nn.Module):
+    """Choosing a pixel's class is far quicker when its logits lie side by side."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.network(pixels).movedim(1, -1)
+
+
+def _fits_half(size: int, largest: float) -> bool:
+    return size >= _SMALL and largest < float(np.finfo(np.float16).max)
+
+
+def _trace(network: nn.Module, example: Tensor) -> onnx.ModelProto:
+    rows, columns = (torch.export.Dim(name, min=2, max=1024) for name in ("rows", "columns"))
+    shape = {0: torch.export.Dim("batch"), 2: SIZE_MULTIPLE * rows, 3: SIZE_MULTIPLE * columns}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        program = torch.onnx.export(
+            network,
+            (example,),
+            input_names=["pixels"],
+            output_names=["output"],
+            dynamic_shapes=(shape,),
+            verbose=False,
+        )
+    assert program is not None
+    return program.model_proto
+
+
+def _compact(model: onnx.ModelProto) -> bytes:
+    """Store weights as half floats, which the runtime widens once on loading."""
+    graph = model.graph
+    # The exporter notes the source file of each node, which would leak the trainer's paths.
+    for part in (graph, *graph.node, *graph.value_info, *graph.input, *graph.initializer):
+        part.ClearField("metadata_props")
+    for tensor in graph.initializer:
+        values = numpy_helper.to_array(tensor)
+        if values.dtype == np.float32 and _fits_half(values.size, np.abs(values).max(initial=0)):
+            name, half = tensor.name, f"{tensor.name}.half"
+            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), half))
+            graph.node.insert(0, onnx.helper.make_node("Cast", [half], [name], to=1))
+    return model.SerializeToString()
+
+
+def write_card(card: Card, folder: Path) -> None:
+    (folder / CARD_FILE).write_text(card.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def export(network: nn.Module, card: Card, example: Tensor, folder: Path) -> Model:
+    """Write the folder, and check its graph against PyTorch on a batch of real images."""
+    wrapped = _ChannelsLast(copy.deepcopy(network)).eval()
+    (folder / GRAPH_FILE).write_bytes(_compact(_trace(wrapped, example)))
+    weights = {
+        name: value.half()
+        if value.is_floating_point() and _fits_half(value.numel(), float(value.abs().max()))
+        else value
+        for name, value in network.state_dict().items()
+    }
+    save_file({name: value.contiguous() for name, value in weights.items()}, folder / WEIGHTS_FILE)
+    (folder / WEIGHTS_FILE).chmod((folder / GRAPH_FILE).stat().st_mode)
+    files = sorted(path for path in folder.iterdir() if path.name != CARD_FILE)
+    hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+    write_card(card.model_copy(update={"sha256": hashes}), folder)
+    model = Model(folder)
+    # Another batch size and shape than the traced ones, so that none was fixed by accident.
+    for pixels in (example, torch.cat(list(example[:2]), 2)[None]):
+        with torch.no_grad():
+            expected = wrapped(pixels).numpy()
+        gap = np.abs(model.run(pixels.contiguous().numpy()) - expected).mean() / expected.std()
+        if not gap <= _TOLERANCE:
+            raise ModelError(
+                f"The ONNX graph of {card.name} differs from PyTorch by {gap:.1%} of its output, "
+                "so it was not saved. The checkpoint is kept. Try another encoder."
+            )
+    return model

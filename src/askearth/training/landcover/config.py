@@ -1,0 +1,56 @@
+"""The config of a land-cover run."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+
+from askearth.documents import Document
+from askearth.training.augment import Augmentation
+from askearth.training.config import Config, Credited
+from askearth.training.networks.pyramid import PyramidSettings
+
+
+class Source(Credited):
+    """A folder with `legend.json` and `{train,val}/{images,masks}`, or with images alone."""
+
+    path: Path
+    gsd_m: PositiveFloat | None = Field(None, description="Replaces the legend's")
+    relabel: dict[int, list[str]] = Field({}, description="Replaces entries of the legend")
+    folders: dict[str, list[str]] = Field(
+        {}, description="For images without masks: the classes that each subfolder may hold"
+    )
+
+    @model_validator(mode="after")
+    def _knows_its_resolution(self) -> Self:
+        if self.folders and not self.gsd_m:
+            raise ValueError("a source with folders needs gsd_m")
+        return self
+
+
+class TeacherSettings(Document):
+    """A frozen vision transformer with a small head, which settles what the labels leave open."""
+
+    encoder: str = "facebook/dinov2-small"
+    layers: list[PositiveInt] = [4, 8, 12]
+    steps: PositiveInt = 1500
+    weight: PositiveFloat = 1.0
+
+
+class LandcoverConfig(Config):
+    task: Literal["landcover"]
+    classes: list[str] = Field(min_length=2, max_length=31)
+    scored_classes: list[str] = []
+    gsd_m: PositiveFloat
+    gsd_range_m: tuple[PositiveFloat, PositiveFloat] | None = None
+    network: PyramidSettings = PyramidSettings()
+    sources: list[Source] = Field(min_length=1)
+    crop: int = Field(512, ge=64, multiple_of=32)
+    label_stride: Literal[1, 2, 4] = Field(1, description="The loss is taken every so many pixels")
+    balance: float = Field(
+        0.0, ge=0, le=1, description="The share of crops aimed at a random label"
+    )
+    recolour_water: float = Field(0.0, ge=0, le=1, description="The chance in each crop")
+    dice: NonNegativeFloat = Field(0.0, description="The weight of a Dice term in the loss")
+    augmentation: Augmentation = Augmentation()
+    teacher: TeacherSettings | None = None

@@ -1,0 +1,1 @@
+"""One network definition a paper."""

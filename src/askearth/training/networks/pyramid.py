@@ -1,0 +1,131 @@
+"""EarthVQANet's hierarchical pyramid segmentation network (section 3.1 of the paper)."""
+
+from typing import Literal
+
+import torch
+from pydantic import Field, PositiveInt
+from torch import Tensor, nn
+from torch.nn import functional
+
+from askearth.documents import Document
+from askearth.training.networks.encoders import Encoder
+from askearth.training.networks.layers import (
+    Normalise,
+    convolution,
+    enlarge,
+    normalisation,
+    repeat_edges,
+    resize_like,
+)
+
+
+class PyramidSettings(Document):
+    """The defaults are the paper's."""
+
+    encoder: str = "convnext_tiny.fb_in1k"
+    pretrained: bool = True
+    width: int = Field(256, ge=8)
+    separable: bool = False
+    pooling: Literal["bins", "sliding"] = "bins"
+    pool_sizes: list[PositiveInt] = Field([1, 2, 3, 6], min_length=1)
+    padding: Literal["zeros", "edge"] = "zeros"
+    output_stride: Literal[2, 4] = 4
+
+
+def pool_into_bins(features: Tensor, bins: int) -> Tensor:
+    """Adaptive average pooling as two matrix products, which ONNX can run at any input size."""
+
+    def weights(length: int) -> Tensor:
+        position = torch.arange(length, device=features.device)
+        edge = torch.arange(bins, device=features.device)[:, None]
+        inside = ((position + 1) * bins > edge * length) & (position * bins < (edge + 1) * length)
+        share = inside.to(features.dtype)
+        return share / share.sum(1, keepdim=True)
+
+    return weights(features.shape[2]) @ features @ weights(features.shape[3]).T
+
+
+class PyramidPooling(nn.Module):
+    """Context at several scales.
+
+    The paper's bins divide the whole window, so a pixel's class depends on where its tile
+    starts. Sliding averages of the same features do not, and leave no seams in a large scene.
+    """
+
+    def __init__(self, channels: int, settings: PyramidSettings) -> None:
+        super().__init__()
+        self.settings = settings
+        width = settings.width
+        self.branches = nn.ModuleList(
+            nn.Sequential(nn.Conv2d(channels, width, 1), nn.ReLU()) for _ in settings.pool_sizes
+        )
+        joined = channels + width * len(self.branches)
+        self.fuse = convolution(joined, width, separable=settings.separable)
+
+    def _pool(self, features: Tensor, size: int) -> Tensor:
+        if self.settings.pooling == "bins":
+            return pool_into_bins(features, size)
+        return functional.avg_pool2d(features, 2 * size + 1, 1, size, count_include_pad=False)
+
+    def forward(self, features: Tensor) -> Tensor:
+        context = [
+            resize_like(branch(self._pool(features, size)), features)
+            for size, branch in zip(self.settings.pool_sizes, self.branches, strict=True)
+        ]
+        return self.fuse(torch.cat([features, *context], 1))
+
+
+class PyramidDecoder(nn.Module):
+    """A top-down pathway with skip connections, whose four levels are averaged at stride 4."""
+
+    def __init__(self, channels: list[int], settings: PyramidSettings) -> None:
+        super().__init__()
+        width = settings.width
+        self.pooling = PyramidPooling(channels[-1], settings)
+        self.skips = nn.ModuleList(convolution(c, width, 1) for c in reversed(channels[:-1]))
+        self.blocks = nn.ModuleList(
+            convolution(width, width, separable=settings.separable) for _ in self.skips
+        )
+
+    def forward(self, features: list[Tensor]) -> Tensor:
+        level = total = self.pooling(features[-1])
+        for skip, block, finer in zip(self.skips, self.blocks, features[-2::-1], strict=True):
+            level = block(enlarge(level) + skip(finer))
+            total = enlarge(total) + level
+        return total / len(features)
+
+
+class PyramidNetwork(nn.Module):
+    """8-bit images, with sides that are multiples of 32, to class logits at the output stride."""
+
+    _DETAIL_WIDTH = 16
+
+    def __init__(self, settings: PyramidSettings, classes: int, bands: int = 3) -> None:
+        super().__init__()
+        strides = [s for s in (2, 4, 8, 16, 32) if s >= settings.output_stride]
+        self.normalise = Normalise(normalisation(bands))
+        self.encoder = Encoder(
+            settings.encoder, strides, bands=bands, pretrained=settings.pretrained
+        )
+        self.decoder = PyramidDecoder(self.encoder.channels[-4:], settings)
+        if settings.padding == "edge":
+            repeat_edges(self.encoder)
+            repeat_edges(self.decoder.pooling)
+        self.classify = nn.Conv2d(settings.width, classes, 1)
+        self.sharpens = settings.output_stride == 2
+        if self.sharpens:
+            self.coarse = nn.Conv2d(settings.width, self._DETAIL_WIDTH, 1)
+            self.fine = nn.Conv2d(self.encoder.channels[0], self._DETAIL_WIDTH, 1, bias=False)
+            self.detail = nn.Conv2d(self._DETAIL_WIDTH, classes, 3, padding=1)
+
+    def decode(self, features: list[Tensor]) -> Tensor:
+        """Class logits from the encoder's features."""
+        fused = self.decoder(features[-4:])
+        logits: Tensor = self.classify(fused)
+        if not self.sharpens:
+            return logits
+        edges = functional.relu(enlarge(self.coarse(fused)) + self.fine(features[0]))
+        return enlarge(logits) + self.detail(edges)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.decode(self.encoder(self.normalise(pixels)))

@@ -1,0 +1,51 @@
+"""The early-fusion U-Net of the change paper (section 2.4)."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+from torch import Tensor, nn
+
+from askearth.documents import Document
+from askearth.errors import ConfigError
+from askearth.training.networks.layers import Normalise, normalisation, repeat_edges
+
+
+class UNetSettings(Document):
+    """The defaults are the paper's: ResNet-34 from scratch, with attention in the decoder."""
+
+    encoder: str = Field("resnet34", description="Its name in segmentation-models-pytorch")
+    pretrained: bool = False
+    decoder: list[PositiveInt] = Field([256, 128, 64, 32, 16], min_length=3, max_length=5)
+    attention: bool = True
+    padding: Literal["zeros", "edge"] = "zeros"
+
+
+class ChangeNetwork(nn.Module):
+    """The bands of two 8-bit dates, stacked, to class logits at full resolution."""
+
+    def __init__(self, settings: UNetSettings, classes: int, bands: int) -> None:
+        from segmentation_models_pytorch import Unet
+
+        super().__init__()
+        self.normalise = Normalise(normalisation(bands, dates=2))
+        weights = True if settings.encoder.startswith("tu-") else "imagenet"
+        try:
+            self.unet = Unet(
+                settings.encoder,
+                encoder_depth=len(settings.decoder),
+                encoder_weights=weights if settings.pretrained else None,
+                decoder_channels=settings.decoder,
+                decoder_attention_type="scse" if settings.attention else None,
+                in_channels=2 * bands,
+                classes=classes,
+            )
+        except (KeyError, RuntimeError, OSError) as cause:
+            raise ConfigError(
+                f"The encoder {settings.encoder!r} cannot be loaded: {str(cause)[:200]}. Give one "
+                "such as resnet34 or vgg11, or a timm name after 'tu-'."
+            ) from cause
+        if settings.padding == "edge":
+            repeat_edges(self.unet.encoder)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.unet(self.normalise(pixels))
