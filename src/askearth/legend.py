@@ -1,11 +1,16 @@
 """Legend files, which say what each value of a mask or class map stands for."""
 
+import re
 from pathlib import Path
 from typing import Any
 
 from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 
 from askearth.documents import Document, read_mapping, validate
+from askearth.errors import ConfigError
+from askearth.tables import TABLE_SUFFIXES, read_columns, read_text
+
+_HEADINGS = {"value": ("value", "code", "id"), "name": ("name", "class", "label")}
 
 
 class Label(Document):
@@ -34,7 +39,20 @@ class Legend(Document):
     values: dict[int, Label] = Field(min_length=1, max_length=254)
 
 
+def _read_table(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    if heading := re.match(r"\d+([,;\t])", text):
+        text = f"value{heading[1]}name\n{text}"
+    rows = read_columns(text, _HEADINGS, list(_HEADINGS))
+    if rows is None:
+        raise ConfigError(f"{path} needs the columns value and name.")
+    values = [row["value"] for row in rows]
+    if twice := [value for value in values if values.count(value) > 1]:
+        raise ConfigError(f"{path} lists the value {twice[0]!r} twice. Keep one row for it.")
+    return {row["value"]: row["name"] for row in rows}
+
+
 def read_legend(path: Path) -> Legend:
-    """Read a JSON or YAML legend, in full or as just `value: name` pairs."""
-    content = read_mapping(path)
+    """Read a JSON or YAML legend, in full or as `value: name` pairs, or a two-column table."""
+    content = _read_table(path) if path.suffix.lower() in TABLE_SUFFIXES else read_mapping(path)
     return validate(Legend, content if "values" in content else {"values": content}, path)

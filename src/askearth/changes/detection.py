@@ -14,7 +14,7 @@ from askearth.models.folder import Model
 from askearth.raster import windows
 from askearth.raster.collar import dilate
 from askearth.raster.grid import Grid
-from askearth.raster.resample import nearest
+from askearth.raster.resample import footprint, nearest
 from askearth.raster.tiling import cores, run_tiles, workers_for
 from askearth.raster.zones import Zones
 
@@ -47,7 +47,8 @@ def detect(
 
 
 def detect_tile(pair: Pair, model: Model, tile: Grid, threads: int) -> Detection:
-    context = pair.working.part(dense.context_window(tile, pair.working, _CONTEXT_PX))
+    wide = windows.grow(footprint(tile, pair.working), _CONTEXT_PX)
+    context = pair.working.part(dense.on_lattice(wide, pair.working))
     stack, valid = pair.read(context)
     if not valid.any():
         blank = np.full((tile.height, tile.width), NOT_OBSERVED, np.uint8)

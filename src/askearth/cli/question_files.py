@@ -1,7 +1,6 @@
 """Questions from a file, and answers to a spreadsheet."""
 
 import csv
-import io
 import json
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 from askearth.api.ask import Answer
 from askearth.errors import ConfigError
 from askearth.staging import staged
+from askearth.tables import TABLE_SUFFIXES, read_columns, read_text
 
 _COLUMNS = (
     "question",
@@ -24,32 +24,18 @@ _COLUMNS = (
 
 def read_questions(path: Path) -> list[str]:
     """One question a line, or the `question` column of a CSV file."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as cause:
-        raise ConfigError(f"{path}: {cause.strerror}. Check the path.") from cause
-    except UnicodeError as cause:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from cause
-    if "\0" in text:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it again as UTF-8.")
-    lines = _column(text) if path.suffix.lower() in (".csv", ".tsv") else text.splitlines()
+    text = read_text(path)
+    lines = text.splitlines()
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        rows = read_columns(text, {"question": ("question", "questions")}, ["question"])
+        plain = (",".join(cells).strip(",;\t") for cells in csv.reader(lines))
+        lines = list(plain) if rows is None else [row["question"] for row in rows]
     questions = [
         line.strip() for line in lines if line.strip() and not line.lstrip().startswith("#")
     ]
     if not questions:
         raise ConfigError(f"{path} holds no questions. Put one on each line.")
     return questions
-
-
-def _column(text: str) -> list[str]:
-    for delimiter in ",;\t":
-        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter))
-        for start, row in enumerate(rows):
-            names = [cell.strip().lower().removesuffix("s") for cell in row]
-            if "question" in names:
-                column = names.index("question")
-                return [row[column] for row in rows[start + 1 :] if len(row) > column]
-    return [",".join(row).strip(",;\t") for row in csv.reader(io.StringIO(text))]
 
 
 def _cell(value: object) -> object:

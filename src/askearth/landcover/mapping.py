@@ -14,6 +14,7 @@ from askearth.classes import NO_DATA, colours
 from askearth.errors import RasterError
 from askearth.landcover.classmap import MAP_TAG, MapRecord
 from askearth.models import dense
+from askearth.models.blending import Blender
 from askearth.models.folder import Model
 from askearth.raster import windows
 from askearth.raster.grid import Grid
@@ -67,27 +68,36 @@ class Mapper:
     def tiles(self, zones: Zones | None = None) -> Iterator[tuple[Window, NDArray[np.uint8]]]:
         """The map, a window at a time. Windows outside `zones` are left out."""
         working = dense.working_grid(self.scene.grid, self.model.card.gsd_m)
-        tiles = windows.split(self.grid.window, dense.tile_side(self.grid, working))
+        side = dense.tile_side(self.grid, working)
+        tiles = windows.split(self.grid.window, side)
         tiles = [tile for tile in tiles if not zones or len(zones.touching(tile))]
+        blender = Blender(self.grid, working, tiles, side)
         threads = cores() // workers_for(len(tiles))
-        return run_tiles(lambda tile: self._map(tile, working, threads), tiles, "Mapping")
+        return run_tiles(lambda tile: self._map(tile, blender, threads), tiles, "Mapping")
 
-    def _map(self, window: Window, working: Grid, threads: int) -> NDArray[np.uint8]:
-        tile = self.grid.part(window)
-        context = working.part(dense.context_window(tile, working))
-        pixels, valid = self.scene.read(context)
-        if not valid.any():
+    def _map(self, window: Window, blender: Blender, threads: int) -> NDArray[np.uint8]:
+        tile, context = self.grid.part(window), blender.working.part(blender.context(window))
+        has_gaps = True
+
+        def predict() -> dense.Prediction | None:
+            nonlocal has_gaps
+            pixels, valid = self.scene.read(context)
+            if not valid.any():
+                return None
+            if has_gaps := not valid.all():
+                pixels = dense.mirror_into_gaps(pixels, valid)
+            return dense.predict(self.model, as_rgb(pixels), context, threads)
+
+        prediction = blender.blend(window, predict)
+        if prediction is None:
             return np.full((tile.height, tile.width), NO_DATA, np.uint8)
-        if not valid.all():
-            pixels = dense.mirror_into_gaps(pixels, valid)
-        prediction = dense.predict(self.model, as_rgb(pixels), context, threads)
         best = dense.best_class(prediction.logits)
-        cell_m = (self.model.card.gsd_m or working.gsd_m) * prediction.stride
+        cell_m = (self.model.card.gsd_m or context.gsd_m) * prediction.stride
         if 1 < (speck := round(SPECK_M2 / cell_m**2)) < best.size:
             best = features.sieve(best, speck)
         codes = np.array(list(self.model.card.classes), np.uint8)
         classes = codes.take(dense.classes_on(tile, prediction, best))
-        return classes if valid.all() else classes * self.scene.read(tile)[1]
+        return classes * self.scene.read(tile)[1] if has_gaps else classes
 
     def write(self, path: Path, zones: Zones | None = None) -> Totals:
         """Write the map, blank outside `zones`, and return the area of each class."""

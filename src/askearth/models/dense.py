@@ -11,14 +11,13 @@ from askearth.models.card import Card
 from askearth.models.folder import SIZE_MULTIPLE, Model
 from askearth.raster import windows
 from askearth.raster.grid import Grid
-from askearth.raster.resample import Pixels, axis_mapping, footprint
+from askearth.raster.resample import Pixels, axis_mapping
 from askearth.raster.source import Mask
 from askearth.raster.writing import BLOCK
 
 TILE_PX = 1280
-CONTEXT_PX = 96
-"""How far past its tile a model looks, in its own pixels."""
 
+_MIRROR_PX = 96
 _CLOSE_ENOUGH = 0.08
 """Resampling by less than this share would only blur."""
 
@@ -66,13 +65,9 @@ def tile_side(output: Grid, working: Grid) -> int:
     return max(1, round(TILE_PX / zoom / BLOCK)) * BLOCK
 
 
-def context_window(tile: Grid, working: Grid, margin: int = CONTEXT_PX) -> Window:
-    """What a model must see to map `tile`.
-
-    It starts on the network's own lattice, so that neighbouring tiles compute the same features.
-    """
-    wide = windows.grow(footprint(tile, working), margin)
-    return windows.overlap(windows.around(windows.outline(wide), SIZE_MULTIPLE), working.window)
+def on_lattice(window: Window, working: Grid) -> Window:
+    """`window` widened to the network's own lattice, so that tiles compute the same features."""
+    return windows.overlap(windows.around(windows.outline(window), SIZE_MULTIPLE), working.window)
 
 
 def mirror_into_gaps(pixels: Pixels, valid: Mask) -> Pixels:
@@ -84,7 +79,7 @@ def mirror_into_gaps(pixels: Pixels, valid: Mask) -> Pixels:
         right = np.minimum.accumulate(np.where(valid, position, far)[:, ::-1], 1)[:, ::-1]
         edge = np.where(position - left <= right - position, left, right)
         mirrored = (2 * edge - position).clip(0, len(position) - 1)
-        reached = np.take_along_axis(valid, mirrored, 1) & (np.abs(edge - position) <= CONTEXT_PX)
+        reached = np.take_along_axis(valid, mirrored, 1) & (np.abs(edge - position) <= _MIRROR_PX)
         pixels = np.take_along_axis(pixels, np.where(reached, mirrored, position)[None], 2)
         pixels, valid = pixels.transpose(0, 2, 1), reached.T
     return pixels

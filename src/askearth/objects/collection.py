@@ -15,6 +15,8 @@ from askearth.raster.vectors import Shapes, clip_polygons
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
+_SLIVER_M = 0.01
+
 
 @dataclass(frozen=True, eq=False)
 class Objects:
@@ -132,7 +134,9 @@ class Objects:
                 )[0]
         kept = ~(shapely.is_missing(pieces) | shapely.is_empty(pieces))
         # Slivers come from rounding where two outlines coincide.
-        kept[kept] = extent_of(pieces[kept]) > 1e-4 * np.minimum(self.extents[kept], 100)
+        left = pieces[kept]
+        flat = shapely.get_dimensions(left) == 2
+        kept[kept] = extent_of(left) > _SLIVER_M * np.where(flat, shapely.length(left) / 2, 1)
         return Objects(pieces[kept], self.owners[kept])
 
 

@@ -57,9 +57,9 @@ class Survey:
         self.map, self.rules, self.zones = class_map, rules or Rules(), zones
         self.grid: Grid = later.grid if later else class_map.grid
         self.catalogue = Catalogue(class_map.labels)
-        self.earlier = Survey(earlier, rules, zones, later=self) if earlier else None
         self._found: dict[Hashable, Any] = {}
         self._ids_used: list[int] = later._ids_used if later else [0]
+        self.earlier = Survey(earlier, rules, zones, later=self) if earlier else None
 
     def remember(self, key: Hashable, find: Callable[[], T]) -> T:
         if key not in self._found:

@@ -10,7 +10,7 @@ from askearth.objects.collection import Objects
 from askearth.questions import query as q
 from askearth.questions.measures import Evidence, Finding, Scope
 from askearth.questions.overviews import OVERVIEWS, class_shares
-from askearth.questions.selection import compare, compass_box, is_ground
+from askearth.questions.selection import compare, compass_box, in_compass_part, is_ground
 from askearth.questions.wording import dimension_of, listed, measured, name, quantity, there_is
 from askearth.raster.grid import apply
 
@@ -125,9 +125,7 @@ def _where(scope: Scope, things: q.Things) -> Finding:
         total = sum(amounts.values())
         parts = {k: units.percent(100 * amount / total) for k, amount in amounts.items()}
     else:
-        amounts = {
-            k: shapely.contains_xy(box, *objects.centres.T).sum() for k, box in boxes.items()
-        }
+        amounts = {k: in_compass_part(survey, objects, k).sum() for k in boxes}
         parts = {k: f"{amount:,}" for k, amount in amounts.items()}
     spread = [
         f"{parts[k]} in the {k}" for k in sorted(amounts, key=lambda k: -amounts[k]) if amounts[k]
@@ -162,4 +160,4 @@ def answer(scope: Scope, query: q.Query) -> Finding:
         case q.Where(things):
             return _where(scope, things)
         case q.Overview(topic):
-            return OVERVIEWS[topic](scope, topic)
+            return OVERVIEWS[topic](scope, query)

@@ -101,6 +101,8 @@ def ensure_answerable(survey: Survey, query: q.Query) -> None:
             _check_things(survey, node)
         elif isinstance(node, q.Overview):
             _check_topic(survey, node.topic)
+            if node.of:
+                _check_things(survey, q.Things(node.of, when="lost"))
         elif isinstance(node, q.Measure):
             _check_measure(survey, node)
     for node in parts:

@@ -46,11 +46,14 @@ _PHRASES: dict[Entry, str] = {
         "currently, current, now, today, right now, still, here, separate, distinct, individual, different, "
         "located, situated, lie, lies, lying, sit, sits, stand, stands, standing, fall, falls, given, "
         "can, could, be, been, being, with, having, classified|mapped|classed as, mapped, away, "
-        "aerial, satellite, drone, directly, also, both, either, in size|area|length, got, ve, actually"
+        "aerial, satellite, drone, directly, also, both, either, in size|area|length, got, ve, actually, "
+        "considered, like, remaining, remains, remain, "
+        "more or less, class|classify it|this as, curious, wondering, um, also, then"
     ),
     ("exist", None): (
-        "there, any, some, see, seen, spot, visible, shown, shows, present, exist, exists, contain, contains, "
-        "include, includes, detect, detected, found, appear, appears, anywhere, at all, any sign|signs|evidence of"
+        "there, any, some, see, seen, spot, visible, shown, show, shows, present, exist, exists, contain, contains, "
+        "include, includes, detect, detected, found, appear, appears, anywhere, at all, any sign|signs|evidence of, "
+        "can|do you find|identify, the area|land have|has|contain|contains, run|runs|running|pass|passes|flow|flows|flowing|go|goes through|across"
     ),
     ("scene", None): (
         f"{_SCENE}, in|of|across|within|over the|this|that|my|our whole|entire|total|given| {_SCENE}|area|land|ground, "
@@ -63,10 +66,12 @@ _PHRASES: dict[Entry, str] = {
     ),
     ("patch", None): "patch, patches, piece, pieces, block, blocks, stretch, stretches, body, bodies, clump, clumps, plot, plots",
     ("land", None): "land, lands, ground, space, spaces, areas, zone, zones, terrain, surface, surfaces",
-    ("be", None): "is|are|was|were, that|which are|were|lie|sit|fall|stand, do, does, did, has, have, had, if, whether",
+    ("be", None): "is|are|was|were, that|which are|were|lie|sit|fall|stand, do, does, did, has, have, had, if, whether, would|do you call|say|consider|describe",
     ("that is", None): "that|which is|was|lies",
     ("in", None): "in, inside, inside of",
     ("by", None): "by",
+    ("as", None): "as, expressed as",
+    ("compare", None): "compare, comparison, compared to|with, compare to|with",
     ("to", None): "to, into",
     ("from", None): "from",
     ("and", None): "and, plus, as well as, but, together with",
@@ -74,15 +79,15 @@ _PHRASES: dict[Entry, str] = {
     ("not", None): "not, no, without, neither, lack, lacks, lacking, outside, outside of",
     ("all", None): "all, every, entire, whole",
     ("other", None): "other, another",
-    ("what", None): "what, whats, which, which one|class",
+    ("what", None): "what, whats, which, how has|have|did, which one|class",
     ("count", None): "how many, count, count up, number, tally, no of, num",
-    ("amount", None): "how much, amount, how large|big, extent",
+    ("amount", None): "how much, amount, how large|big|small, extent",
     ("area", None): "area, size, footprint, surface area, land area",
     ("acreage", None): "acreage",
     ("share", None): "share, percentage, proportion, fraction, pct, portion, part, ratio",
     ("length", None): "length, how long",
     ("distance", None): "distance, how far|close|near, how far apart, gap",
-    ("where", None): "where, wheres, whereabouts, show, show me|us, show me|us| where, locate, find, list, highlight, mark, identify, location, locations, point out, which|what part|parts of the",
+    ("where", None): "where, wheres, whereabouts, show me|us, show me|us| where, locate, find, list, highlight, mark, identify, location, locations, point out, which|what part|parts of the",
     ("mean", "mean"): "mean, average, avg, on average",
     ("mean", "median"): "median, typical",
     ("rank", True): "largest, biggest, maximum, max, greatest",
@@ -103,26 +108,27 @@ _PHRASES: dict[Entry, str] = {
     ("within", None): "within, closer|nearer than, no|not farther|further than, within a distance|radius|buffer of",
     ("beyond", None): "beyond, farther|further away| than, more|greater than a distance of",
     ("near", False): "near, near to, nearby, close, close to|by, around, in the vicinity of, in close| proximity to",
-    ("near", True): "far, far away| from, away from, distant from",
+    ("near", True): "far, far away| from, distant from",
     ("touch", None): "touch, touches, touching, adjacent, adjacent to, next to, beside, alongside, border, borders, bordering, adjoin, adjoins, adjoining, abut, abuts, abutting, in contact with",
     ("flooded", False): "flooded, inundated",
     ("flooded", True): "non flooded, nonflooded, unflooded",
     ("when", "lost"): "lost, loss, lose, cleared, removed, destroyed, demolished, disappear, disappeared, gone, cut down, torn|knocked down, felled, vanished",
-    ("when", "gained"): "gained, gain, new, added, appeared, newly built|constructed, constructed, was|were|been built, regrown, regrew, planted",
+    ("when", "gained"): "gained, gain, new, added, appeared, newly built|constructed, constructed, was|were|been built, sprung up, regrown, regrew, planted",
     ("when", "before"): "before, earlier, originally, previously, in|at the earlier|first|before date|image|map",
     ("deforestation", None): "deforestation, deforested",
-    ("turned", None): "turned|turn|converted|changed|transformed to|into, became, become, replaced by|with, gave way to",
+    ("turned", None): "turned|turn|converted|changed|transformed to|into, became, become, is|are now, replaced by|with, gave way to",
+    ("went", None): "went|go|gone|changed|converted|turned from",
     ("changed", None): "change, changes, changed, net change, difference",
     ("grew", ">"): "increase, increased, grow, grown, grew, expand, expanded, gone|go up",
     ("grew", "<"): "decrease, decreased, shrink, shrunk, shrank, decline, declined, gone|go down",
-    ("dates", None): "between the|these| two| dates|images|maps, since then|before, over time, since the earlier|first image|date|map",
+    ("dates", None): "between the|these| two| dates|images|maps, since then|before, over time, since|from the earlier|first|older|old|previous|last|before image|date|map|photo|picture|survey|one, compared to|with the earlier|first|older|old|previous image|date|map|photo|picture|one, compared to|with before",
     ("topic", "cover"): "land cover, landcover, land cover type|types|class|classes|breakdown|composition|summary, type|types|kind|kinds|breakdown|summary of the| land cover, class, classes, breakdown",
     ("topic", "land use"): "land use, land use type|types, land uses, type|types of land use",
     ("topic", "setting"): "rural or urban, urban or rural",
     ("topic", "urban"): "urban",
     ("topic", "rural"): "rural",
-    ("topic", "traffic"): "comprehensive| traffic situation|situations|summary",
-    ("topic", "greening"): f"greening|greenery {_NEED} to be supplemented in the| residential area|areas, residential area|areas {_NEED} more greening|greenery|trees",
+    ("topic", "traffic"): "comprehensive| traffic situation|situations|summary|overview|conditions, summarise|summarize|describe the| traffic situation|conditions|, summary|overview of the| traffic situation|",
+    ("topic", "greening"): f"greening|greenery {_NEED} to be supplemented in the| residential area|areas, residential area|areas {_NEED} more| greening|greenery|trees, should more trees|greenery be planted|added in the residential area|areas, should more trees|greenery be planted|added in the neighbourhoods|neighborhoods|village|villages, village|villages|neighbourhoods|neighborhoods|neighbourhood|neighborhood {_NEED} more| greening|greenery|trees, more| greening|greenery needed|required in the| residential area|areas, more| greening|greenery needed|required in the| village|villages|neighbourhoods|neighborhoods, {_NEED} more| greening, more| greening needed|required",
     ("topic", "water types"): "water type|types, type|types|kind|kinds of water body|bodies|",
     ("topic", "road types"): "road types around the residential area|areas",
     ("topic", "condition"): "overall condition",

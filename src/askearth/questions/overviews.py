@@ -31,7 +31,7 @@ def class_shares(scope: Scope) -> list[tuple[str, float]]:
     return sorted(shares, key=lambda item: -item[1])
 
 
-def _cover(scope: Scope, _: str) -> Finding:
+def _cover(scope: Scope, _: q.Overview) -> Finding:
     shares = class_shares(scope)
     words = listed([f"{label} {units.percent(share)}" for label, share in shares])
     return Finding(
@@ -39,7 +39,7 @@ def _cover(scope: Scope, _: str) -> Finding:
     )
 
 
-def _land_use(scope: Scope, _: str) -> Finding:
+def _land_use(scope: Scope, _: q.Overview) -> Finding:
     uses = {"village": "residential", "forest": "woodland", "agriculture": "agricultural"}
     known = {kind: use for kind, use in uses.items() if not scope.survey.catalogue.missing(kind)}
     found = [use for kind, use in known.items() if scope.exists(q.Things(kind))]
@@ -53,7 +53,8 @@ def _land_use(scope: Scope, _: str) -> Finding:
     )
 
 
-def _setting(scope: Scope, topic: str) -> Finding:
+def _setting(scope: Scope, query: q.Overview) -> Finding:
+    topic = query.topic
     built = q.Things(("building", "road"))
     share = scope.value(q.Measure("share", built)) or 0.0
     limit = scope.survey.rules.urban_percent
@@ -67,7 +68,7 @@ def _setting(scope: Scope, topic: str) -> Finding:
     )
 
 
-def _traffic(scope: Scope, _: str) -> Finding:
+def _traffic(scope: Scope, _: q.Overview) -> Finding:
     kinds = [
         k for k in ("intersection", "bridge", "wide road") if not scope.survey.catalogue.missing(k)
     ]
@@ -77,7 +78,7 @@ def _traffic(scope: Scope, _: str) -> Finding:
     return Finding(verdict, sentence, None, lambda: scope.objects(q.Things("intersection")))
 
 
-def _greening(scope: Scope, _: str) -> Finding:
+def _greening(scope: Scope, _: q.Overview) -> Finding:
     green = q.Things("greenery", (q.Inside(_VILLAGES),))
     share = scope.value(q.Measure("share", green, _VILLAGES))
     if share is None:
@@ -92,13 +93,13 @@ def _greening(scope: Scope, _: str) -> Finding:
     )
 
 
-def _water_types(scope: Scope, _: str) -> Finding:
+def _water_types(scope: Scope, _: q.Overview) -> Finding:
     found = [kind_named(kind).many for kind in ("river", "pond") if scope.exists(q.Things(kind))]
     sentence = f"There are {listed(found)}." if found else "There is no water."
     return Finding(found, sentence, None, lambda: scope.ground(q.Things("water")))
 
 
-def _road_types(scope: Scope, _: str) -> Finding:
+def _road_types(scope: Scope, _: q.Overview) -> Finding:
     roads, wide = (q.Things(kind, (q.Near(_VILLAGES),)) for kind in ("road", "wide road"))
     all_m, wide_m = (scope.value(q.Measure("length", things)) or 0 for things in (roads, wide))
     found = [word for word, metres in (("narrow", all_m - wide_m), ("wide", wide_m)) if metres > 1]
@@ -115,7 +116,8 @@ def _road_types(scope: Scope, _: str) -> Finding:
     )
 
 
-def _condition(scope: Scope, topic: str) -> Finding:
+def _condition(scope: Scope, query: q.Overview) -> Finding:
+    topic = query.topic
     catalogue, areas = scope.survey.catalogue, scope.areas()
     labels = catalogue.labels("road") or frozenset() if topic == "road condition" else ANY_LABEL
     wet, dry = (
@@ -135,7 +137,7 @@ def _condition(scope: Scope, topic: str) -> Finding:
     )
 
 
-def _change(scope: Scope, _: str) -> Finding:
+def _change(scope: Scope, query: q.Overview) -> Finding:
     now, then = scope.survey, scope.survey.earlier
     assert then is not None
     observed = scope.areas(ANY_LABEL)[1:].sum()
@@ -147,6 +149,7 @@ def _change(scope: Scope, _: str) -> Finding:
             "area_m2": float(area) if now.map.knows_metres else None,
         }
         for was, old in then.map.labels.items()
+        if not query.of or any(was in (then.catalogue.labels(kind) or ()) for kind in query.of)
         for position, new in now.map.labels.items()
         if set(old.classes).isdisjoint(new.classes)
         and (area := scope.areas(frozenset({was}))[position])
@@ -161,7 +164,7 @@ def _change(scope: Scope, _: str) -> Finding:
     )
 
 
-OVERVIEWS: dict[str, Callable[[Scope, str], Finding]] = {
+OVERVIEWS: dict[str, Callable[[Scope, q.Overview], Finding]] = {
     "cover": _cover,
     "land use": _land_use,
     "setting": _setting,

@@ -11,6 +11,7 @@ from askearth.questions.lexicon import UNITS, lexicon
 from askearth.questions.phrases import Phrase, PhraseReader, join_quantities
 from askearth.questions.query import (
     Compare,
+    Compass,
     Distance,
     Every,
     Exists,
@@ -95,7 +96,7 @@ def _amount(r: _Reading) -> Measure:
     dimension = UNITS[r.unit][0] if r.unit else None
     if dimension == "share" or r.has("share"):
         return _share(r)
-    if dimension == "length" or r.has("length"):
+    if r.has("length") or (dimension == "length" and not r.has("area")):
         return Measure("length", r.things, unit=r.unit)
     return Measure("area", r.things, unit=r.unit)
 
@@ -148,10 +149,11 @@ def _compare(r: _Reading) -> Query:
 
 
 def _which(r: _Reading) -> Query | None:
-    if len(r.things.kinds) < 2 or r.phrase.both:
+    options = r.each if len(named := r.values("things")) == 1 else [p.things for p in named]
+    if len(options) < 2 or r.phrase.both or len({*r.values("cmp")}) > 1:
         return None
     most = (r.values("cmp") + r.values("most") + r.values("rank"))[0] in (">", True)
-    return Which(tuple(_natural(things, r, r.things) for things in r.each), most)
+    return Which(tuple(_natural(things, r, *options) for things in options), most)
 
 
 def _distance(r: _Reading) -> Query | None:
@@ -160,6 +162,8 @@ def _distance(r: _Reading) -> Query | None:
         named = list(r.each)
     elif len(named) == 1 and r.has("between"):
         named *= 2
+    if r.has("count") and not r.unit:
+        return None
     if len(named) == 1 and not r.has("nearest"):
         return None
     summary: Any = "mean" if r.has("mean") else "least"
@@ -219,6 +223,19 @@ def _of_another(r: _Reading) -> Query | None:
     return Measure("share", replace(part, filters=(*part.filters, Inside(whole))), whole)
 
 
+def _as_a_share(r: _Reading) -> Query | None:
+    things, *among = (phrase.things for phrase in r.values("things"))
+    if among and among[0].kinds == ("village",) and Inside(among[0]) in things.filters:
+        return Measure("share", things, among[0])
+    is_part = not among or (
+        among[0].kinds == things.kinds and set(among[0].filters) <= set(things.filters)
+    )
+    is_part &= not among or among[0].when == {"lost": "before"}.get(things.when, "now")
+    return (
+        Measure("share", things, *among) if is_part and (r.has("share") or r.unit == "%") else None
+    )
+
+
 _SIZE = r"(amount |area |share |length )"
 _SHAPES: list[tuple[str, Callable[[_Reading], Query | None]]] = [
     (r"(most |rank )?(area |share )?topic (most |rank )?(area |share )?", _topic),
@@ -229,13 +246,16 @@ _SHAPES: list[tuple[str, Callable[[_Reading], Query | None]]] = [
     (rf"amount {_SIZE}?things {_SIZE}?", _how_much),
     (rf"{_SIZE}+things {_SIZE}?|things {_SIZE}+|count area things ", _amount),
     (r"(share |amount )things (area )?things (area )?", _of_another),
+    (r"things as (share )?(things )?", _as_a_share),
+    (r"things turned ", lambda r: Overview("change", r.things.kinds) if "what" in r.cues and not r.things.filters else None),
+    (rf"compare (count |{_SIZE})?things (area )?", lambda r: Which(tuple(_natural(t, r, r.things) for t in r.each)) if len(r.each) > 1 else None),
     (r"where (area )?things (area )?", lambda r: Where(r.things)),
-    (r"(amount )?mean (area )?things (area )?|(amount |area )?things mean |area mean things ", lambda r: Measure(r.values("mean")[0], _as_objects(r.phrase), unit=r.unit)),
-    (r"(mean |nearest |farthest |rank )?distance (between |from |to )?(nearest |farthest )?things ((to |from |and )(nearest )?(other )?things )?(mean )?", _distance),
+    (r"(amount )?mean (area |amount )?things (area )?|(amount |area )?things mean |area mean things ", lambda r: Measure(r.values("mean")[0], _as_objects(r.phrase), unit=r.unit)),
+    (r"(mean |nearest |farthest |rank )?(distance |count )(between |from |to )?(nearest |farthest )?things ((to |from |and )(nearest )?(other )?things )?(mean )?", _distance),
     (rf"(mean )?(count |{_SIZE})?things (area |share |count |length )?(cmp )?quantity (area )?|(cmp )?quantity (area )?things (area )?", _against_number),
     (r"most things (area )?|things most ", lambda r: _which(r) if len(r.things.kinds) > 1 and not r.phrase.both else Compare(_share(r), ">", 50.0) if r.yes_or_no and r.values("most")[0] else None),
     (rf"cmp {_SIZE}?things (area )?than things (area )?|(count |{_SIZE})?things (area )?cmp (count |area )?(than )?things (area )?", _compare),
-    (rf"(cmp |most |rank ){_SIZE}?things (area )?|things cmp (area )?", _which),
+    (rf"(cmp |most |rank ){_SIZE}?things (area )?(or (cmp )?(area )?things (area )?)?|things cmp (area )?", _which),
     (rf"(count |{_SIZE})*things (area )?(changed |grew )|(changed |grew )(count |area )?things (area )?", _net),
 ]  # fmt: skip
 
@@ -243,24 +263,50 @@ _SHAPES: list[tuple[str, Callable[[_Reading], Query | None]]] = [
 def _prepare(tokens: list[Token]) -> list[Token]:
     """Spell out the words that stand for several tokens."""
     out: list[Token] = []
-    for token, following in zip(tokens, [*tokens[1:], Token("")], strict=True):
+    tokens = [token for token in tokens if token.type != "skip"]
+    for token, following in zip(tokens, [*tokens[1:], Token("")], strict=False):
         if token.type == "deforestation":
             out += [Token("kind", "forest", "forest"), Token("when", "lost")]
+        elif token.type == "to" and "went" in {earlier.type for earlier in out}:
+            out = [*(earlier for earlier in out if earlier.type != "went"), Token("turned")]
         elif token.type == "acreage":
             out += [Token("area"), Token("unit", "acres")]
         elif token.type == "amount":
-            out.append(replace(token, value=following.type == "scene" and token.text == "how much"))
-        elif token.type != "skip":
+            out.append(
+                replace(
+                    token, value=following.type in ("scene", "compass") and token.text == "how much"
+                )
+            )
+        else:
             out.append(token)
     return out
 
 
+def _place(tokens: list[Token]) -> list[Token]:
+    """A compass part named before the things, as in "In the north, ...", applies to them all."""
+    types = [token.type for token in tokens]
+    if "things" not in types or "compass" not in types[: types.index("things")]:
+        return tokens
+    part = Compass(tokens[types.index("compass")].value)
+
+    def placed(token: Token) -> Token:
+        if token.type != "things":
+            return token
+        things = token.value.things
+        return replace(
+            token,
+            value=replace(token.value, things=replace(things, filters=(part, *things.filters))),
+        )
+
+    return [placed(token) for at, token in enumerate(tokens) if at != types.index("compass")]
+
+
 def _read(tokens: list[Token]) -> Query | None:
-    tokens = _prepare(tokens) if tokens else tokens
+    tokens = _prepare(tokens)
     cues = {token.type for token in tokens if token.type in (*_CUES, "what")}
     cues |= {"have" for token in tokens if token.text in ("has", "have")}
     tokens = join_quantities([token for token in tokens if token.type not in _CUES])
-    first = tokens[0].type if tokens else ""
+    first = next((token.type for token in tokens if token.type not in ("in", "compass")), "")
     yes_or_no = first == "be" or (
         "exist" in cues
         and not _ASKS_FOR_A_VALUE & {t.type for t in tokens}
@@ -277,7 +323,7 @@ def _read(tokens: list[Token]) -> Query | None:
     reader = PhraseReader(
         tokens, sizes_bind=not about_a_total, rank_first=yes_or_no and "exist" not in cues
     )
-    left = [token for token in reader.read_all() if token.type not in _GLUE]
+    left = _place([token for token in reader.read_all() if token.type not in _GLUE])
     reading = _Reading(left, cues, yes_or_no, units[0] if units else None)
     shape = "".join(f"{token.type} " for token in left)
     if len(set(units)) > 1:

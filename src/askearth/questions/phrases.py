@@ -11,14 +11,12 @@ from askearth.questions.query import (
     Inside,
     Near,
     Rank,
-    RefusalError,
     Size,
     Things,
 )
 from askearth.questions.tokens import Token
 
 _OPPOSITE = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
-_MOST_DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -115,8 +113,6 @@ class PhraseReader:
 
     def _phrase(self, depth: int) -> Phrase | None:
         start = self.at
-        if depth > _MOST_DEPTH:
-            raise RefusalError("The question nests too many conditions.")
         rank, before, when = self._modifiers()
         nouns = [noun] if (noun := self._noun()) else []
         if not nouns:
@@ -184,7 +180,7 @@ class PhraseReader:
                 self._skip("that is") if depth else self._skip("be", "that is", "and", "in", "area")
             )
             said |= "be" in links
-            if not depth and things.when == "now" and (changed := self._change(things)):
+            if not depth and (changed := self._change(things)):
                 things = changed
                 continue
             negated = bool(self._take("not"))
@@ -209,6 +205,9 @@ class PhraseReader:
         if token is None:
             return None
         when = "lost" if token.type == "turned" else token.value
+        if things.when not in ("now", when) or things.other:
+            self.at = mark
+            return None
         if token.type == "turned" or self._take("to" if when == "lost" else "from"):
             if not (noun := self._noun()):
                 self.at = mark

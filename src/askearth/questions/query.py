@@ -153,6 +153,8 @@ class Overview:
         "cover", "land use", "setting", "urban", "rural", "traffic", "greening", "water types",
         "road types", "condition", "road condition", "change",
     ]  # fmt: skip
+    of: tuple[str, ...] = ()
+    """For `change`: only what these classes became."""
 
 
 Query = Measure | Distance | Exists | Every | Compare | Which | Where | Overview

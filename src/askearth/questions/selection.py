@@ -115,6 +115,12 @@ def compass_box(survey: Survey, direction: str) -> shapely.Polygon:
     )
 
 
+def in_compass_part(survey: Survey, objects: Objects, direction: str) -> Flags:
+    """By each object's centre. One exactly on a dividing line goes south or west."""
+    centres = objects.centres - survey.grid.gsd_m / 50
+    return shapely.contains_xy(compass_box(survey, direction), *centres.T)
+
+
 def _reach_m(survey: Survey, condition: q.Near) -> float:
     metres = survey.rules.near_m if condition.within_m is None else condition.within_m
     return metres * (1 + _ROUNDING) + survey.grid.gsd_m / 100
@@ -132,9 +138,7 @@ def _passes(survey: Survey, objects: Objects, condition: q.Filter) -> Flags:
         case q.Inside(of, negated):
             return objects.near(select(survey, of), 1e-9) != negated
         case q.Compass(direction, negated):
-            return (
-                shapely.contains_xy(compass_box(survey, direction), *objects.centres.T) != negated
-            )
+            return in_compass_part(survey, objects, direction) != negated
     return np.ones(len(objects), bool)
 
 

@@ -149,5 +149,7 @@ def question(query: q.Query, rules: Rules) -> str:
             return f"Which is {'greater' if most else 'smaller'}, {listed([measured(m, rules) for m in options], 'or')}?"
         case q.Where(things):
             return f"Where {there_is(things)} {name(things, rules)}?"
+        case q.Overview(_, (_, *_) as kinds):
+            return f"What did {name(q.Things(kinds), rules)} become?"
         case q.Overview(topic):
             return _TOPICS[topic]

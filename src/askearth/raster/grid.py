@@ -147,6 +147,8 @@ class Grid:
         ends = (pixels[:, None] + [[-0.5, 0], [0.5, 0], [0, -0.5], [0, 0.5]]).reshape(-1, 2)
         if self.on_earth:
             lon, lat = reproject(apply(self.transform, ends), self.crs, _DEGREES).T
+            if not (np.abs(lon) < 541).all() or not (np.abs(lat) < 91).all():
+                raise RasterError("Its coordinates do not fit its CRS. Correct the CRS.")
             space = warp.transform(_DEGREES, _EARTH_CENTRED, lon, lat.clip(-90, 90), 0 * lon)
         else:
             space = (*self.to_ground(ends).T, np.zeros(len(ends)))

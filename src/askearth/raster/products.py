@@ -129,7 +129,7 @@ def open_product(path: Path) -> Source:
         roles = [role for role in (*RGB, "nir", *QUALITY_ROLES) if role in by_role]
         layers = [_open_layer(by_role[role], listing) for role in roles]
     except (tarfile.TarError, zipfile.BadZipFile, ElementTree.ParseError, EOFError, OSError) as e:
-        raise RasterError(f"{path} is damaged or cut short ({e}). Download it again.") from e
+        raise RasterError(f"{path} is damaged or cut short. Download it again.") from e
     date = by_role["red"].match["date"]
     return BandStack(
         name=str(path),

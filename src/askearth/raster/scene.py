@@ -46,10 +46,6 @@ def open_source(scene: SceneInput, gsd_m: float | None = None) -> Source:
         source = open_mosaic(Path(scene)) if Path(scene).is_dir() else open_file(os.fspath(scene))
     try:
         size_m = source.grid.gsd_m
-        if not 0 < size_m < math.inf:
-            raise RasterError(
-                "Its coordinates do not fit its CRS. Correct the CRS that it declares."
-            )
     except RasterError as cause:
         raise RasterError(f"{source.name} cannot be placed on the Earth. {cause}") from cause
     if gsd_m is None:

@@ -99,8 +99,7 @@ class FileSource(Source):
         if self.keep_open:
             self._handles.dataset = dataset
         try:
-            # The fast path for whole PNGs reads a truncated file without complaint.
-            with rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO"):
+            with _strict():
                 values = dataset.read([band + 1 for band in bands], window=window)
                 if self.has_mask:
                     return values, dataset.read_masks(1, window=window) > 0
@@ -120,11 +119,16 @@ class FileSource(Source):
         return replace(self, grid=grid, level=usable[-1], overviews=())
 
 
+def _strict() -> rasterio.Env:
+    """GDAL's fast path for whole PNGs reads a truncated file without complaint."""
+    return rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO")
+
+
 def open_dataset(path: str | Path, level: int | None = None, **writing: Any) -> Any:
     """`rasterio.open`, without its warning about plain images."""
     if level is not None:
         writing["overview_level"] = level
-    with _opening, warnings.catch_warnings():
+    with _opening, _strict(), warnings.catch_warnings():
         warnings.simplefilter("ignore", NotGeoreferencedWarning)
         return rasterio.open(path, **writing)
 
