@@ -23,7 +23,7 @@ sources:
   - before: NDVI_2016-07-30.tif
     after: NDVI_2018-09-06.tif
     labels: PRODES_cropped.shp
-    where: WHERE
+    where: YEAR <= 2018  # Later polygons were cleared after the second image.
     block: 38
     publisher: USGS; INPE PRODES
     terms: public domain; CC BY-SA

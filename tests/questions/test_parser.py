@@ -33,7 +33,7 @@ MEANINGS = {
     "Is the share of the scene covered by forest more than 50%?": ["Is more than half of the image forest?", "Is the image mostly forest?"],
     "What is buildings within 100 m of water as a share of buildings?": ["What percentage of buildings are near water?"],
     "What is the area of grass lost to buildings?": ["How many acres went from grass to buildings?"],
-    "Which is greater, the area of forest or the area of water?": ["which is bigger, the forest area or the water area", "More forest or more water?"],
+    "Which is greater, the area of forest or the area of water?": ["which is bigger, the forest area or the water area", "Is there more forest or more water?"],
     "Is the number of buildings not within 80 m of road at least 3?": ["Are at least 3 buildings more than 80 m away from the roads?"],
     "What is the area of forest lost?": ["How much deforestation was there?", "area of forest loss"],
 }  # fmt: skip

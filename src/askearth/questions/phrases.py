@@ -69,6 +69,8 @@ def join_quantities(tokens: list[Token]) -> list[Token]:
             )  # "within a mile"
         elif token.type == "or so" and last.type == "quantity":
             out[-1:] = [Token("cmp", token.value, token.text), last]
+        elif token.type == "or so":  # "more forest or more water"
+            out += [Token("or"), Token("cmp", token.value[0], token.text.split()[1])]
         elif not (token.type == "than" and last.type == "cmp"):
             out.append(token)
     return out
