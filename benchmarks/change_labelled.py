@@ -12,7 +12,6 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 import askearth
-from askearth.changes.codes import CHANGED
 from askearth.datasets.pairs import folder_pairs
 from askearth.evaluation.change import count_outcomes
 from askearth.evaluation.scores import overlap_scores

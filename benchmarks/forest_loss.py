@@ -46,10 +46,16 @@ def chiapas(folder, change):
     source = open_file(after)
     hidden = np.isin(source.read([7], source.grid.window)[0][0], (2, 4))
     values = result.read()
-    yield "Chiapas with no quality band, % of cloud and shadow called loss", 100 * (values[hidden] == 1).mean()
+    yield (
+        "Chiapas with no quality band, % of cloud and shadow called loss",
+        100 * (values[hidden] == 1).mean(),
+    )
     yield "  % of it called not observed", 100 * (values[hidden] == 255).mean()
     yield "  % of the clear ground called not observed", 100 * (values[~hidden] == 255).mean()
-    yield "  % of the clear ground (green fields, then dry) called loss", 100 * (values[~hidden] == 1).mean()
+    yield (
+        "  % of the clear ground (green fields, then dry) called loss",
+        100 * (values[~hidden] == 1).mean(),
+    )
 
 
 def cold_springs(folder, change):
@@ -58,15 +64,25 @@ def cold_springs(folder, change):
     fire = burn(askearth.Polygons(folder / "fire.shp").read(grid)[1], grid.window)
     seen = np.where(values == 255, 255, fire)
     yield "Cold Springs, % of the fire observed", 100 * (values[fire] != 255).mean()
-    yield "  IoU with the perimeter, where observed", overlap_scores(*count_outcomes(values == 1, seen))["iou"]
-    yield "  IoU with the whole perimeter", overlap_scores(*count_outcomes(values == 1, fire * 1))["iou"]
+    yield (
+        "  IoU with the perimeter, where observed",
+        overlap_scores(*count_outcomes(values == 1, seen))["iou"],
+    )
+    yield (
+        "  IoU with the whole perimeter",
+        overlap_scores(*count_outcomes(values == 1, fire * 1))["iou"],
+    )
 
 
 def main(data, out, model=None):
     def change(name, *dates, **options):
         return askearth.change(*dates, Path(out) / name, model=model, **options)
 
-    checks = {"rondonia-modis": rondonia, "chiapas-landsat7": chiapas, "coldsprings-landsat8": cold_springs}
+    checks = {
+        "rondonia-modis": rondonia,
+        "chiapas-landsat7": chiapas,
+        "coldsprings-landsat8": cold_springs,
+    }
     for name, check in checks.items():
         for label, value in check(Path(data) / "pairs" / name, change):
             print(f"{label}: {value:.4g}")

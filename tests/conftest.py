@@ -3,6 +3,8 @@ from types import SimpleNamespace
 import pytest
 
 from askearth.cli.commands import main
+from askearth.corpus.encoder import sentence_encoder
+from askearth.errors import ModelError
 
 
 @pytest.fixture
@@ -16,3 +18,36 @@ def run(capsys):
         return SimpleNamespace(code=stop.value.code, out=out, err=err)
 
     return call
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ASKEARTH_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    try:
+        return sentence_encoder()
+    except ModelError as error:
+        pytest.skip(str(error))
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    """Twelve made papers on three subjects."""
+    subjects = {
+        "Deforestation in {}": (
+            "Cattle ranching drives deforestation of the forest. This study maps cattle ranching."
+        ),
+        "Rivers of {}": "Floods carry sediment down the river, and the forest shelters fish.",
+        "Towns in {}": "Housing and roads spread as the population of each town grows.",
+    }
+    rows = [
+        f'{title.format(place)},"{abstract} © 2020 Made Press.",2020,10.1234/{title[0]}{place}'
+        for title, abstract in subjects.items()
+        for place in ("Acre", "Borneo", "Congo", "Darien")
+    ]
+    path = tmp_path / "corpus.csv"
+    path.write_text("\n".join(["Title,Abstract,Year,DOI", *rows]), "utf-8")
+    return path

@@ -115,7 +115,8 @@ def test_a_full_disk_or_a_kill_leaves_earlier_results(tmp_path, image, sabotage,
     earlier = contents(out)
     larger = write(tmp_path / "larger.tif", photo(500))
     script = (
-        "import os, resource, sys; from askearth.api import common; from askearth.cli.commands import main; "
+        "import os, resource, sys; from askearth.api import common; from askearth.cli.commands "
+        "import main; "
         f"{sabotage}; main(sys.argv[1:])"
     )
     result = subprocess.run(
@@ -131,7 +132,8 @@ def test_a_full_disk_or_a_kill_leaves_earlier_results(tmp_path, image, sabotage,
 def test_a_scene_past_the_limit_is_refused_at_once(run, tmp_path):
     path = tmp_path / "huge.vrt"
     path.write_text(
-        '<VRTDataset rasterXSize="2000000" rasterYSize="2000000"><VRTRasterBand dataType="Byte" band="1"/></VRTDataset>'
+        '<VRTDataset rasterXSize="2000000" rasterYSize="2000000">'
+        '<VRTRasterBand dataType="Byte" band="1"/></VRTDataset>'
     )
     result = run("segment", path, "-o", tmp_path / "out")
     assert result.code == 2

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from askearth.api.change import Change as Change
     from askearth.api.change import change as change
     from askearth.api.demo import demo as demo
+    from askearth.api.keywords import keywords as keywords
     from askearth.api.learn import evaluate as evaluate
     from askearth.api.learn import train as train
     from askearth.api.segment import Segmentation as Segmentation
@@ -27,6 +28,7 @@ _HOMES = {
     "Asker": "api.ask",
     "ask": "api.ask",
     "demo": "api.demo",
+    "keywords": "api.keywords",
     "evaluate": "api.learn",
     "train": "api.learn",
     "Change": "api.change",

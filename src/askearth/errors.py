@@ -1,4 +1,4 @@
-"""The errors that askearth raises on purpose. Each message names the file, the cause and the fix."""
+"""Errors raised on purpose. Each message names the file, the cause and the fix."""
 
 
 class AskEarthError(Exception):
@@ -27,3 +27,7 @@ class OutputError(AskEarthError):
 
 class MissingExtraError(AskEarthError):
     """A command needs an optional part of the package."""
+
+
+class CorpusError(AskEarthError):
+    """A literature export cannot be read or holds no usable text."""

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -11,11 +12,11 @@ TABLE_SUFFIXES = (".csv", ".tsv")
 _MOST_TITLE_ROWS = 20
 
 
-def read_text(
-    path: Path, error: type[AskEarthError] = ConfigError, encoding: str = "utf-8-sig"
-) -> str:
+def read_text(path: Path, error: type[AskEarthError] = ConfigError) -> str:
+    """UTF-8, or the UTF-16 that Windows programs call Unicode text."""
     try:
-        return path.read_text(encoding)
+        with path.open("rb") as file:
+            return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])).read()
     except OSError as cause:
         raise error(f"{path}: {cause.strerror}. Check the path.") from cause
     except UnicodeError as cause:
@@ -23,14 +24,15 @@ def read_text(
 
 
 def read_columns(
-    text: str, names: Mapping[str, Sequence[str]], required: Sequence[str]
+    text: str, names: Mapping[str, Sequence[str]], required: Sequence[str], *, quoted: bool = True
 ) -> list[dict[str, str]] | None:
     """The rows under the first header that has every `required` column; None if there is none.
 
     `names` gives, for each column, its possible headings in lower case, the best first.
     """
+    csv.field_size_limit(2**31 - 1)  # A list of references or authors can pass the default.
     for delimiter in ",;\t":
-        rows = csv.reader(io.StringIO(text), delimiter=delimiter)
+        rows = csv.reader(io.StringIO(text), delimiter=delimiter, quotechar='"' if quoted else None)
         for _, row in zip(range(_MOST_TITLE_ROWS), rows, strict=False):
             headings = [" ".join(cell.lower().split()) for cell in row]
             found = {

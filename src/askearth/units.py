@@ -24,3 +24,8 @@ def length(metres: float) -> str:
 
 def percent(value: float) -> str:
     return "under 0.1%" if 0 < value < 0.05 else f"{value:.1f}%"
+
+
+def ratio(part: float, whole: float) -> float | None:
+    """A score to four places, or None if there was nothing to score."""
+    return round(float(part / whole), 4) if whole else None

@@ -29,14 +29,43 @@ def flags(clear, cloud, shadow):
 
 def landsat(folder, pixels, date, kind):
     name, bands, pattern, encode, quality = {
-        "landsat 8": ("LC08_L2SP_230065_{}_20200903_02_T1", (4, 3, 2, 5), "SR_B{}.TIF", lambda r: (r + 0.2) / 2.75e-5, ("QA_PIXEL.TIF", 21824, 22280, 23888)),
-        "landsat 5": ("LT05_L2SP_230065_{}_20200903_02_T1", (3, 2, 1, 4), "SR_B{}.TIF", lambda r: (r + 0.2) / 2.75e-5, ("QA_PIXEL.TIF", 5440, 5896, 7440)),
-        "collection 1": ("LC08_L1TP_230065_{}_20200903_01_T1", (4, 3, 2, 5), "sr_band{}.tif", lambda r: r * 1e4, ("pixel_qa.tif", 322, 480, 328)),
-        "level 1": ("LC08_L1TP_230065_{}_20200903_01_T1", (4, 3, 2, 5), "B{}.TIF", lambda r: (r + 0.1) / 2e-5, ("BQA.TIF", 2720, 2800, 2976)),
-    }[kind]  # fmt: skip
+        "landsat 8": (
+            "LC08_L2SP_230065_{}_20200903_02_T1",
+            (4, 3, 2, 5),
+            "SR_B{}.TIF",
+            lambda r: (r + 0.2) / 2.75e-5,
+            ("QA_PIXEL.TIF", 21824, 22280, 23888),
+        ),
+        "landsat 5": (
+            "LT05_L2SP_230065_{}_20200903_02_T1",
+            (3, 2, 1, 4),
+            "SR_B{}.TIF",
+            lambda r: (r + 0.2) / 2.75e-5,
+            ("QA_PIXEL.TIF", 5440, 5896, 7440),
+        ),
+        "collection 1": (
+            "LC08_L1TP_230065_{}_20200903_01_T1",
+            (4, 3, 2, 5),
+            "sr_band{}.tif",
+            lambda r: r * 1e4,
+            ("pixel_qa.tif", 322, 480, 328),
+        ),
+        "level 1": (
+            "LC08_L1TP_230065_{}_20200903_01_T1",
+            (4, 3, 2, 5),
+            "B{}.TIF",
+            lambda r: (r + 0.1) / 2e-5,
+            ("BQA.TIF", 2720, 2800, 2976),
+        ),
+    }[kind]
     name = name.format(date)
     for number, band in zip(bands, reflectance(pixels).values(), strict=True):
-        write(folder / f"{name}_{pattern.format(number)}", encode(band).round().astype("uint16"), metres(30), driver="GTiff")
+        write(
+            folder / f"{name}_{pattern.format(number)}",
+            encode(band).round().astype("uint16"),
+            metres(30),
+            driver="GTiff",
+        )
     write(folder / f"{name}_{quality[0]}", flags(*quality[1:]), metres(30), driver="GTiff")
     return folder
 
@@ -47,22 +76,45 @@ def sentinel(folder, pixels, date, offset):
     for code, band in zip(("B04", "B03", "B02", "B08"), reflectance(pixels).values(), strict=True):
         stored = (band * 1e4 + offset).round().astype("uint16")
         write(images / f"R10m/T21LXK_{date}T140051_{code}_10m.jp2", stored, metres(10), **lossless)
-        write(images / f"R20m/T21LXK_{date}T140051_{code}_20m.jp2", stored[::2, ::2], metres(20), **lossless)
-    write(images / f"R20m/T21LXK_{date}T140051_SCL_20m.jp2", flags(4, 9, 3)[::2, ::2].astype("uint8"), metres(20), **lossless)
-    offsets = "".join(f'<BOA_ADD_OFFSET band_id="{n}">{-offset}</BOA_ADD_OFFSET>' for n in range(13))
+        write(
+            images / f"R20m/T21LXK_{date}T140051_{code}_20m.jp2",
+            stored[::2, ::2],
+            metres(20),
+            **lossless,
+        )
+    write(
+        images / f"R20m/T21LXK_{date}T140051_SCL_20m.jp2",
+        flags(4, 9, 3)[::2, ::2].astype("uint8"),
+        metres(20),
+        **lossless,
+    )
+    offsets = "".join(
+        f'<BOA_ADD_OFFSET band_id="{n}">{-offset}</BOA_ADD_OFFSET>' for n in range(13)
+    )
     (folder / "MTD_MSIL2A.xml").write_text(f"<Product>{offsets * bool(offset)}</Product>")
     return folder
 
 
 def product(root, kind, pixels=SCENE, date="20190713"):
     if kind.startswith("sentinel"):
-        folder = sentinel(root / f"S2A_MSIL2A_{date}.SAFE", pixels, date, 0 if "old" in kind else 1000)
+        folder = sentinel(
+            root / f"S2A_MSIL2A_{date}.SAFE", pixels, date, 0 if "old" in kind else 1000
+        )
         return shutil.make_archive(folder, "zip", root, folder.name) if "zip" in kind else folder
     folder = landsat(root / date, pixels, date, kind.removesuffix(" tar"))
     return shutil.make_archive(folder, "tar", folder) if "tar" in kind else folder
 
 
-KINDS = ["landsat 8", "landsat 8 tar", "landsat 5", "collection 1", "level 1", "sentinel", "sentinel old", "sentinel zip"]
+KINDS = [
+    "landsat 8",
+    "landsat 8 tar",
+    "landsat 5",
+    "collection 1",
+    "level 1",
+    "sentinel",
+    "sentinel old",
+    "sentinel zip",
+]
 
 
 @pytest.mark.parametrize("kind", KINDS)

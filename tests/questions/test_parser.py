@@ -14,29 +14,79 @@ from askearth.questions.parser import parse
 from askearth.questions.query import RefusalError
 
 MEANINGS = {
-    "How many buildings are there?": ["HOW MANY HOUSES", "could you please count the buildings", "how many bulidings are in this image", "number of buildings", "building count", "Can you count the buildings for me?"],
-    "Is there any water?": ["any water?", "Does the image contain water", "can you see any water here?"],
+    "How many buildings are there?": [
+        "HOW MANY HOUSES",
+        "could you please count the buildings",
+        "how many bulidings are in this image",
+        "number of buildings",
+        "building count",
+        "Can you count the buildings for me?",
+    ],
+    "Is there any water?": [
+        "any water?",
+        "Does the image contain water",
+        "can you see any water here?",
+    ],
     "Are there any buildings and road?": ["Are there buildings and roads?"],
-    "What is the area of forest?": ["how much forest", "forest area in hectares", "How many acres of woodland are there?"],
+    "What is the area of forest?": [
+        "how much forest",
+        "forest area in hectares",
+        "How many acres of woodland are there?",
+    ],
     "What is the area of water, road and forest?": ["total area of water, roads and forest"],
-    "What is the share of the scene covered by greenery?": ["What % is green?", "How much of the image is vegetation?"],
+    "What is the share of the scene covered by greenery?": [
+        "What % is green?",
+        "How much of the image is vegetation?",
+    ],
     "What is the length of road?": ["how many km of road", "How long is the road network?"],
     "What is the area of the largest pond?": ["How big is the biggest lake?", "largest pond"],
-    "How many buildings within 91.44 m of water are there?": ["how many homes are within 300 ft of water", "buildings less than 100 yards from water: how many"],
-    "How many buildings not within 100 m of road are there?": ["How many buildings aren't near a road?", "how many buildings are far from roads", "How many buildings have no road within 100 m?"],
-    "How many buildings within 100 m of water and of more than 200 m² are there?": ["How many buildings near water are larger than 200 m²?"],
-    "How many buildings within 100 m of ponds of more than 10,000 m² are there?": ["How many buildings are near a pond larger than 1 ha?"],
-    "Is the number of buildings at least 5?": ["Are there at least five buildings?", "are there 5 or more houses"],
-    "Is the area of forest more than 20,000 m²?": ["Is the forest area over 2 ha?", "Is there more than 2 hectares of forest?"],
+    "How many buildings within 91.44 m of water are there?": [
+        "how many homes are within 300 ft of water",
+        "buildings less than 100 yards from water: how many",
+    ],
+    "How many buildings not within 100 m of road are there?": [
+        "How many buildings aren't near a road?",
+        "how many buildings are far from roads",
+        "How many buildings have no road within 100 m?",
+    ],
+    "How many buildings within 100 m of water and of more than 200 m² are there?": [
+        "How many buildings near water are larger than 200 m²?"
+    ],
+    "How many buildings within 100 m of ponds of more than 10,000 m² are there?": [
+        "How many buildings are near a pond larger than 1 ha?"
+    ],
+    "Is the number of buildings at least 5?": [
+        "Are there at least five buildings?",
+        "are there 5 or more houses",
+    ],
+    "Is the area of forest more than 20,000 m²?": [
+        "Is the forest area over 2 ha?",
+        "Is there more than 2 hectares of forest?",
+    ],
     "Is there any forest of more than 20,000 m²?": ["Is there a forest larger than 2 ha?"],
     "Is the area of forest more than the area of water?": ["Is there more forest than water?"],
-    "Is the share of the scene covered by forest more than 50%?": ["Is more than half of the image forest?", "Is the image mostly forest?"],
-    "What is buildings within 100 m of water as a share of buildings?": ["What percentage of buildings are near water?"],
-    "What is the area of grass lost to buildings?": ["How many acres went from grass to buildings?"],
-    "Which is greater, the area of forest or the area of water?": ["which is bigger, the forest area or the water area", "Is there more forest or more water?"],
-    "Is the number of buildings not within 80 m of road at least 3?": ["Are at least 3 buildings more than 80 m away from the roads?"],
-    "What is the area of forest lost?": ["How much deforestation was there?", "area of forest loss"],
-}  # fmt: skip
+    "Is the share of the scene covered by forest more than 50%?": [
+        "Is more than half of the image forest?",
+        "Is the image mostly forest?",
+    ],
+    "What is buildings within 100 m of water as a share of buildings?": [
+        "What percentage of buildings are near water?"
+    ],
+    "What is the area of grass lost to buildings?": [
+        "How many acres went from grass to buildings?"
+    ],
+    "Which is greater, the area of forest or the area of water?": [
+        "which is bigger, the forest area or the water area",
+        "Is there more forest or more water?",
+    ],
+    "Is the number of buildings not within 80 m of road at least 3?": [
+        "Are at least 3 buildings more than 80 m away from the roads?"
+    ],
+    "What is the area of forest lost?": [
+        "How much deforestation was there?",
+        "area of forest loss",
+    ],
+}
 
 
 @pytest.mark.parametrize(

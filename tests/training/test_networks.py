@@ -18,10 +18,14 @@ from askearth.training.pixel_loss import partial_label_loss
 @pytest.mark.parametrize("bins", [1, 2, 3, 6])
 def test_pooling_into_bins_is_adaptive_average_pooling(size, bins):
     features = torch.randn(2, 3, *size)
-    assert torch.allclose(pool_into_bins(features, bins), functional.adaptive_avg_pool2d(features, bins), atol=1e-6)
+    assert torch.allclose(
+        pool_into_bins(features, bins), functional.adaptive_avg_pool2d(features, bins), atol=1e-6
+    )
 
 
-@pytest.mark.parametrize("encoder", ["convnext_atto", "resnet18", "hrnet_w18_small", "swin_tiny_patch4_window7_224"])
+@pytest.mark.parametrize(
+    "encoder", ["convnext_atto", "resnet18", "hrnet_w18_small", "swin_tiny_patch4_window7_224"]
+)
 def test_the_pyramid_takes_any_timm_encoder(encoder):
     network = PyramidNetwork(PyramidSettings(encoder=encoder, pretrained=False, width=16), 5).eval()
     assert network(torch.zeros(1, 3, 64, 96, dtype=torch.uint8)).shape == (1, 5, 16, 24)
@@ -51,12 +55,18 @@ def test_a_teacher_never_overrules_a_label():
 
 def test_a_class_is_scored_only_where_the_label_decides_it():
     confusion = np.array([[0, 8, 2, 0], [0, 1, 30, 50]])
-    outcomes = count_outcomes(confusion, [["road"], ["water", "forest"]], {1: "road", 2: "water", 3: "forest"})
+    outcomes = count_outcomes(
+        confusion, [["road"], ["water", "forest"]], {1: "road", 2: "water", 3: "forest"}
+    )
     assert outcomes.tolist() == [[8, 1, 2], [0, 2, 0], [0, 0, 0]]
 
 
 def test_image_and_mask_move_together():
-    mask = np.kron(np.random.default_rng(0).integers(0, 2, (12, 12)), np.ones((16, 16))).astype(np.uint8)
+    mask = np.kron(np.random.default_rng(0).integers(0, 2, (12, 12)), np.ones((16, 16))).astype(
+        np.uint8
+    )
     for seed in range(20):
         view = random_view(np.random.default_rng(seed), Augmentation(rotate="any"), mask.shape, 64)
-        assert ((warp(mask * 255, view, 64) > 127) == warp(mask, view, 64, labels=True)).mean() > 0.98
+        assert (
+            (warp(mask * 255, view, 64) > 127) == warp(mask, view, 64, labels=True)
+        ).mean() > 0.98

@@ -1,15 +1,20 @@
 """`change`: two dates to a map of what changed."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 
 from askearth import units
+from askearth.annotation.annotate import Annotation, annotate
+from askearth.annotation.vocabulary import Keyword, Vocabulary
 from askearth.api import common
 from askearth.api.common import PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
+from askearth.api.keywords import index_of
 from askearth.changes.codes import CHANGED, FOREST, NOT_OBSERVED
 from askearth.changes.dates import acquired
 from askearth.changes.mapping import write_change_map
@@ -30,6 +35,8 @@ from askearth.staging import staged
 MAP_FILE = "change.tif"
 PATCHES_FILE = "patches.gpkg"
 
+KEYWORDS_ARE = "Keywords (context from the literature, not the cause)"
+_PATCHES_IN_SUMMARY = 1000
 LEAST_PATCH_PX = 4
 LEAST_FOREST_PATCH_HA = 0.1
 
@@ -41,6 +48,7 @@ class Patch:
     id: int
     area_m2: float | None
     confidence: float
+    keywords: tuple[str, ...]
     shape: shapely.Geometry = field(repr=False)
 
 
@@ -54,6 +62,8 @@ class Change(MapResult):
     forest_before_m2: float | None
     changed_percent: float | None
     """Of the observed ground; None if none was observed."""
+    keywords: tuple[Keyword, ...]
+    """Context from the literature, and not a finding about the cause."""
     patches: tuple[Patch, ...] = field(repr=False)
 
 
@@ -94,10 +104,12 @@ def _shift(pair: Pair) -> dict[str, float | None] | None:
     ends = np.array([centre + pair.shift_px, centre])
     columns, rows = np.diff(grid.to_grid(ends, pair.after.grid), axis=0)[0].round(2) + 0.0
     east, north = np.diff(grid.to_ground(ends), axis=0)[0].round(2) + 0.0
-    in_metres = {"east_m": float(east), "north_m": float(north)}
-    return {"columns_px": float(columns), "rows_px": float(rows)} | (
-        in_metres if grid.has_scale else dict.fromkeys(in_metres)
-    )
+    return {
+        "columns_px": float(columns),
+        "rows_px": float(rows),
+        "east_m": float(east) if grid.has_scale else None,
+        "north_m": float(north) if grid.has_scale else None,
+    }
 
 
 def _notes(pair: Pair) -> list[str]:
@@ -107,6 +119,31 @@ def _notes(pair: Pair) -> list[str]:
     if pair.shift_px is None:
         notes.append("No shift between the dates could be measured, so none was corrected.")
     return notes
+
+
+def _annotator(
+    model: Model, chosen: ModelInput | None, exports: list[Path]
+) -> tuple[Model, Vocabulary] | None:
+    """The bundled annotator knows forests, so other change gets keywords only on request."""
+    if chosen is None and not exports and FOREST not in model.card.classes:
+        return None
+    if not wants_rgb(model.card):
+        raise ConfigError(
+            f"Keywords need red, green and blue, which {model.card.name} does not read."
+        )
+    annotator = load_model(chosen, "annotation")
+    if exports:
+        return annotator, Vocabulary.of_corpus(index_of(exports), annotator)
+    return annotator, Vocabulary.of_model(annotator)
+
+
+def _captions(annotation: Annotation) -> list[str]:
+    if not annotation.scene:
+        return []
+    lines = [f"{KEYWORDS_ARE}: {', '.join(word.keyword for word in annotation.scene)}"]
+    if largest := [f"({n}) {', '.join(each)}" for n, each in enumerate(annotation.patches[:3], 1)]:
+        lines.append(f"Largest patches: {'  '.join(largest)}")
+    return lines
 
 
 def describe(summary: dict[str, Any]) -> dict[int, str]:
@@ -131,6 +168,8 @@ def change(
     before_bands: BandChoice | None = None,
     within: PolygonInput | None = None,
     min_patch_ha: float | None = None,
+    corpus: PathInput | Sequence[PathInput] = (),
+    annotator: ModelInput | None = None,
 ) -> Change:
     """Find what changed between two dates; with the bundled model, forest loss.
 
@@ -144,9 +183,12 @@ def change(
         before_bands: Those of the earlier image, if they differ.
         within: Polygons to look inside; each gets a row in the summary.
         min_patch_ha: Smaller patches are not change. By default 0.1 ha, and at least 4 pixels.
+        corpus: Literature exports to take keywords, and the papers behind them, from.
+        annotator: A visual-semantic model folder, in place of the bundled one.
     """
     folder, scratch = common.destination(out)
-    inputs = common.paths_among(before, after, within)
+    exports = common.paths_among(*corpus if isinstance(corpus, list | tuple) else [corpus])
+    inputs = common.paths_among(before, after, within, *exports)
     with gdal_session(), staged(folder, inputs, [MAP_FILE, PATCHES_FILE, PREVIEW_FILE]) as stage:
         loaded = load_model(model, "change")
         card = loaded.card
@@ -158,9 +200,17 @@ def change(
         check_resolution(card, coarser.grid, coarser.name, advice)
         grid, least_m2 = pair.after.grid, _least_m2(min_patch_ha, pair, loaded)
         zones = Zones.read(within, grid, pair.after.name) if within else None
-        pair = pair.aligned().prepared_for(card)
+        words = _annotator(loaded, annotator, exports)
+        aligned = pair.aligned()
+        pair = aligned.prepared_for(card)
         notes = common.announce(_notes(pair))
         found = write_change_map(pair, loaded, stage / MAP_FILE, zones, least_m2)
+
+        annotation = Annotation((), [()] * len(found.patches.shapes))
+        if words and found.totals.overall[:NOT_OBSERVED].any():
+            same = words[0].card.match_colours == card.match_colours
+            view = pair if same else aligned.prepared_for(words[0].card)
+            annotation = annotate(view, found.patches, zones, *words)
 
         whole_m2 = zones.everywhere.area if zones else None
         findings = _findings(found.totals.overall, whole_m2, grid, loaded)
@@ -169,6 +219,7 @@ def change(
                 "before": pair.before.name,
                 "after": pair.after.name,
                 "within": common.name_of(within),
+                "corpus": list(map(str, exports)),
             },
             {
                 "gsd_m": pair.working.gsd_m if grid.has_scale else None,
@@ -183,6 +234,13 @@ def change(
             ],
             **findings,
             patches=len(found.patches.shapes),
+            keywords=[asdict(keyword) for keyword in annotation.scene],
+            patch_keywords=[
+                {"id": number, "keywords": each}
+                for number, each in enumerate(annotation.patches[:_PATCHES_IN_SUMMARY], 1)
+                if each
+            ],
+            annotator=words and words[0].provenance(),
             shift=_shift(pair),
             ndvi_check=found.ndvi_check,
             rows=[
@@ -204,19 +262,30 @@ def change(
             "area_ha": known_m2 / 1e4,
             "confidence": confidence,
         }
+        columns["keywords"] = np.array(["; ".join(each) for each in annotation.patches], object)
         write_layer(stage / PATCHES_FILE, "patches", shapes, grid, columns)
         amounts = describe(findings)
         labels = {
             CHANGED: f"{card.classes[CHANGED]} {amounts[CHANGED]}",
             NOT_OBSERVED: f"not observed {amounts[NOT_OBSERVED]}",
         }
-        draw_preview(pair, stage / MAP_FILE, labels, []).save(
+        draw_preview(pair, stage / MAP_FILE, labels, _captions(annotation)).save(
             stage / PREVIEW_FILE, compress_level=2
         )
     placed = move(shapes, lambda points: apply(grid.transform, points))
     patches = tuple(
-        Patch(int(number), float(m2) if grid.has_scale else None, float(sure), shape)
-        for number, m2, sure, shape in zip(ids, areas_m2, confidence, placed, strict=True)
+        Patch(int(number), float(m2) if grid.has_scale else None, float(sure), each, shape)
+        for number, m2, sure, each, shape in zip(
+            ids, areas_m2, confidence, annotation.patches, placed, strict=True
+        )
     )
     del findings["unobserved_percent"]
-    return Change(folder / MAP_FILE, notes, summary, scratch, **findings, patches=patches)
+    return Change(
+        folder / MAP_FILE,
+        notes,
+        summary,
+        scratch,
+        **findings,
+        keywords=annotation.scene,
+        patches=patches,
+    )

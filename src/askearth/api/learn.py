@@ -62,6 +62,7 @@ def evaluate(model: ModelInput, data: PathInput, overrides: Sequence[str] = ()) 
     if scores is None:
         raise ConfigError(
             f"{path} has no held-out data for a {loaded.card.task} model. Land cover needs "
-            "legend.json and val/{images,masks}; change needs test/{A,B,label}."
+            "legend.json and val/{images,masks}; change needs test/{A,B,label}; an "
+            "annotator needs its config."
         )
     return scores

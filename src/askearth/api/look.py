@@ -80,7 +80,7 @@ def look_at(
         too_coarse = model is None and not all(serves(chosen.card, s.grid) for s in images)
         if too_coarse or chosen.card.task == "change":
             return _forest_loss(before, scene, gsd_m, None if too_coarse else chosen, bands)
-    scratch, notes = common.Scratch(), []
+    scratch, notes = common.Scratch(), list[str]()
 
     def as_map(source: Source, name: str) -> tuple[ClassMap, Scene | None]:
         if names is not None or is_class_map(source):

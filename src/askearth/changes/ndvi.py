@@ -5,10 +5,10 @@ from numpy.typing import NDArray
 
 from askearth.changes.codes import CHANGED, FOREST
 from askearth.changes.pair import Pair
-from askearth.evaluation.scores import ratio
 from askearth.raster.grid import Grid
 from askearth.raster.resample import read_nearest
 from askearth.raster.scene import Scene
+from askearth.units import ratio
 
 DROP = 0.2
 

@@ -34,7 +34,7 @@ def refuse_swapped(before: Source, after: Source) -> None:
 
 
 def on_common_ground(before: Source, after: Source) -> tuple[Source, Source]:
-    """Sources whose grids relate. Without georeferencing, images of one size are the same ground."""
+    """Sources whose grids relate. With no georeferencing, images of one size are one place."""
     first, second = before.grid, after.grid
     if not (first.on_earth and second.on_earth):
         if (first.width, first.height) != (second.width, second.height):

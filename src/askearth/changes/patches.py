@@ -1,6 +1,7 @@
 """Changed pixels as whole patches."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import shapely
@@ -14,7 +15,7 @@ from askearth.raster.grid import Grid
 from askearth.raster.vectors import Shapes, clip_polygons
 from askearth.raster.zones import Zones, number_pixels
 
-Numbers = NDArray[np.float64]
+Numbers = NDArray[Any]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _SURE = 7.0
 """A peak counts if it stands this many standard deviations above the rest."""
 
 
-def _spectrum(pixels: Pixels, valid: Mask) -> NDArray[np.complex64]:
+def _spectrum(pixels: Pixels, valid: Mask) -> NDArray[np.complex128]:
     grey = np.log1p(pixels.mean(0, dtype=np.float32))
     taper = np.outer(*(np.hanning(side).astype(np.float32) ** 0.5 for side in grey.shape))
     return np.fft.rfft2((grey - grey[valid].mean()) * valid * taper)

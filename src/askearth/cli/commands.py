@@ -107,7 +107,8 @@ def segment(
     (stem, times), *_ = Counter(stem.casefold() for stem in stems).most_common()
     if times > 1:
         raise ConfigError(
-            f"{times} scenes are called {stem}, and would share {out / stem}. Rename them, or map them separately."
+            f"{times} scenes are called {stem}, and would share {out / stem}. Rename them, or map "
+            "them separately."
         )
     summaries = []
     for scene, stem in zip(scenes, stems, strict=True):
@@ -219,16 +220,39 @@ def change(
     min_patch: Annotated[
         float | None, Option(metavar="HA", help="The smallest patch. [default: 0.1, and 4 pixels]")
     ] = None,
+    corpus: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A literature export to take keywords from.")
+    ] = None,
+    annotator: Annotated[
+        Path | None, Option(metavar="DIR", help="A visual-semantic model folder.")
+    ] = None,
     json: Json = False,
 ) -> None:
-    """Find the forest lost between two dates."""
+    """Find the forest lost between two dates, and describe it with keywords."""
     from askearth.cli import printing
 
     result = askearth.change(
         before, after, out, gsd_m=gsd, model=model, bands=bands, before_bands=before_bands,
         within=_polygons(within, layer, id_field), min_patch_ha=min_patch,
+        corpus=corpus or (), annotator=annotator,
     )  # fmt: skip
     _print_json(result.summary) if json else print(printing.change(result))
+
+
+@app.command()
+def keywords(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Literature exports, or folders.")
+    ],
+    top: Annotated[int, Option(metavar="N", help="How many to list.")] = 25,
+    json: Json = False,
+) -> None:
+    """List the keywords of a literature search."""
+    from askearth.cli import printing
+
+    found = askearth.keywords(*files, top=top)
+    rows = ([word.keyword, f"{word.score:.3f}"] for word in found.keywords)
+    _print_json(found.to_dict()) if json else print(printing.table(rows))
 
 
 @app.command()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from askearth import units
 from askearth.api.ask import Answer
-from askearth.api.change import Change, describe
+from askearth.api.change import KEYWORDS_ARE, Change, describe
 from askearth.api.segment import Segmentation
 from askearth.changes.codes import CHANGED, NOT_OBSERVED
 from askearth.evaluation.scores import Scores
@@ -62,6 +62,15 @@ def change(result: Change) -> str:
         lines.append(
             table([head, *([row["id"], *describe(row).values()] for row in summary["rows"])])
         )
+    lines += [f"{KEYWORDS_ARE}:"] * bool(result.keywords)
+    if any(word.papers for word in result.keywords):
+        for word in result.keywords:
+            lines.append(f"  {word.keyword}")
+            lines += [
+                f"    {p.title} ({p.year or 'no year'}) {p.doi or ''}".rstrip() for p in word.papers
+            ]
+    elif result.keywords:
+        lines.append(f"  {', '.join(word.keyword for word in result.keywords)}")
     return "\n".join(
         [*lines, f"Wrote {result.path}, with patches.gpkg, preview.png and summary.json."]
     )

@@ -13,7 +13,8 @@ def matching_files(*folders: Path) -> list[tuple[Path, ...]]:
     for folder, found in zip(folders[1:], by_stem, strict=True):
         if lonely := [path for path in first if path.stem not in found]:
             raise ConfigError(
-                f"{lonely[0]} has no file of the same name in {folder}. Add it, or remove the image."
+                f"{lonely[0]} has no file of the same name in {folder}. Add it, or remove the "
+                "image."
             )
     return [(path, *(found[path.stem] for found in by_stem)) for path in first]
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askearth.datasets.landcover import Example
-from askearth.evaluation.scores import Scores, overlap_scores, ratio
+from askearth.evaluation.scores import Scores, overlap_scores
 from askearth.landcover.mapping import Mapper
 from askearth.models.folder import Model
 from askearth.raster.tiling import run_tiles
+from askearth.units import ratio
 
 
 def count_outcomes(

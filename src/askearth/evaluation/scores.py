@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from askearth.units import ratio
+
 Table = dict[str, dict[str, float | None]]
 
 
@@ -15,10 +17,6 @@ class Scores:
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.headline, **self.tables}
-
-
-def ratio(part: float, whole: float) -> float | None:
-    return round(float(part / whole), 4) if whole else None
 
 
 def overlap_scores(hits: float, false: float, missed: float) -> dict[str, float | None]:

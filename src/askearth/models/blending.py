@@ -66,7 +66,9 @@ class Blender:
             for axis in (0, 1):
                 following = self._step(start, axis, 1)
                 if waiting := self._passed.get((following, axis)):
-                    waiting.set_result(prediction and self._strip(tile, prediction, following))
+                    waiting.set_result(
+                        self._strip(tile, prediction, following) if prediction else None
+                    )
 
     def _cells(self, tile: Window, prediction: Prediction) -> Window:
         return windows.around(windows.outline(self.context(tile)) / prediction.stride)

@@ -10,6 +10,7 @@ FORMAT_VERSION = 1
 CARD_FILE = "card.json"
 GRAPH_FILE = "model.onnx"
 WEIGHTS_FILE = "weights.safetensors"
+KEYWORDS_FILE = "keywords.npy"
 
 Task = Literal["landcover", "change", "annotation"]
 
@@ -43,6 +44,8 @@ class Card(Document):
     gsd_range_m: tuple[PositiveFloat, PositiveFloat] | None = None
     match_colours: bool = Field(False, description="The dates of a pair are matched in colour")
     scored_classes: list[str] = Field([], description="What mIoU averages; by default, all")
+    keywords: list[str] = Field([], description="An annotator's own candidates, labels first")
+    text_encoder: str | None = Field(None, description="The hash of the one it was trained on")
     network: dict[str, Any] = Field(description="The settings that rebuild it for training")
     data: list[Credit] = []
     terms: str = "not stated"

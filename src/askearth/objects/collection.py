@@ -149,7 +149,8 @@ def _inside(shapes: Shapes, area: Any) -> Shapes:
     if (shapely.get_dimensions(shapes) == 2).all():
         return clip_polygons(shapes, area)
     cut = shapely.intersection(shapes, area)
-    return np.where(shapely.get_dimensions(cut) == shapely.get_dimensions(shapes), cut, None)  # type: ignore[call-overload]
+    cut[shapely.get_dimensions(cut) != shapely.get_dimensions(shapes)] = None
+    return cut
 
 
 def segments_of(lines: Shapes) -> tuple[Numbers, NDArray[np.intp]]:

@@ -22,25 +22,90 @@ class Kind:
 
 
 KINDS = {
-    "building": Kind("building", "buildings", "house, home, structure, dwelling, rooftop, roof, building footprint, housing"),
-    "road": Kind("road network", "road networks", "road, street, roadway, road surface", "road"),
-    "water": Kind("water body", "water bodies", "waterbody, body of water, bodies of water, surface water, open water", "water"),
-    "barren": Kind("patch of barren land", "patches of barren land", "bare, bare soil, bare earth, bareland, bare ground, exposed soil, barren soil", "barren land"),
-    "forest": Kind("forest patch", "forest patches", "tree, wood, woodland, forested, wooded, tree canopy, canopy, forestland, rainforest", "forest"),
-    "agriculture": Kind("patch of farmland", "patches of farmland", "agricultural, farm, farming, crop, cropland, field, crop field, farm field, agricultural field, cultivated, arable, farmed", "farmland"),
-    "grass": Kind("patch of grass", "patches of grass", "grassland, grassy, grass and scrub, grass or scrub, lawn, meadow, grass field", "grass"),
+    "building": Kind(
+        "building",
+        "buildings",
+        "house, home, structure, dwelling, rooftop, roof, building footprint, housing",
+    ),
+    "road": Kind(
+        "road network",
+        "road networks",
+        "road, street, street network, roadway, road surface",
+        "road",
+    ),
+    "water": Kind(
+        "water body",
+        "water bodies",
+        "waterbody, body of water, bodies of water, surface water, open water",
+        "water",
+    ),
+    "barren": Kind(
+        "patch of barren land",
+        "patches of barren land",
+        "bare, bare soil, bare earth, bareland, bare ground, exposed soil, barren soil",
+        "barren land",
+    ),
+    "forest": Kind(
+        "forest patch",
+        "forest patches",
+        "tree, wood, woodland, forested, wooded, tree canopy, canopy, forestland, rainforest",
+        "forest",
+    ),
+    "agriculture": Kind(
+        "patch of farmland",
+        "patches of farmland",
+        "agricultural, farm, farming, crop, cropland, field, crop field, farm field, "
+        "agricultural field, cultivated, arable, farmed",
+        "farmland",
+    ),
+    "grass": Kind(
+        "patch of grass",
+        "patches of grass",
+        "grassland, grassy, grass and scrub, grass or scrub, lawn, meadow, grass field",
+        "grass",
+    ),
     "playground": Kind("playground", "playgrounds", "play ground"),
     "background": Kind("patch of background", "patches of background", "", "background"),
-    "greenery": Kind("green space", "green spaces", "green, vegetation, vegetated, greenspace, greening, green vegetation", "greenery", made_of=("forest", "grass", "agriculture")),
-    "built-up": Kind("built-up patch", "built-up patches", "built up, builtup", "built-up land", made_of=("building", "road")),
+    "greenery": Kind(
+        "green space",
+        "green spaces",
+        "green, vegetation, vegetated, greenspace, greening, green vegetation",
+        "greenery",
+        made_of=("forest", "grass", "agriculture"),
+    ),
+    "built-up": Kind(
+        "built-up patch",
+        "built-up patches",
+        "built up, builtup",
+        "built-up land",
+        made_of=("building", "road"),
+    ),
     "forest loss": Kind("patch of lost forest", "patches of lost forest", "", "lost forest"),
-    "intersection": Kind("intersection", "intersections", "junction, crossroad, road intersection, road junction, street intersection, road crossing", needs=("road",), has_area=False),
-    "wide road": Kind("wide road", "wide roads", "large road, broad road, wide street, large driveway", "wide road", needs=("road",), has_area=False),
+    "intersection": Kind(
+        "intersection",
+        "intersections",
+        "junction, crossroad, road intersection, road junction, street intersection, road crossing",
+        needs=("road",),
+        has_area=False,
+    ),
+    "wide road": Kind(
+        "wide road",
+        "wide roads",
+        "large road, broad road, wide street, large driveway",
+        "wide road",
+        needs=("road",),
+        has_area=False,
+    ),
     "bridge": Kind("bridge", "bridges", "road bridge", needs=("road", "water")),
     "river": Kind("river", "rivers", "stream, waterway, watercourse", "river", needs=("water",)),
     "pond": Kind("pond", "ponds", "lake", needs=("water",)),
-    "village": Kind("residential area", "residential areas", "village, residential, settlement, neighbourhood, neighborhood", needs=("building",)),
-}  # fmt: skip
+    "village": Kind(
+        "residential area",
+        "residential areas",
+        "village, residential, settlement, neighbourhood, neighborhood",
+        needs=("building",),
+    ),
+}
 
 _FLOOD_STATE = re.compile(r"\b(?:(non ?flooded|not flooded|unflooded|other)|flooded)\b")
 

@@ -16,5 +16,5 @@ class Rules(Document):
     spur_m: NonNegativeFloat = 10
     wide_road_m: PositiveFloat = 16
     river_elongation: PositiveFloat = 5
-    urban_percent: PositiveFloat = 20
+    urban_percent: PositiveFloat = 15
     same_object_percent: PositiveFloat = 25

@@ -77,7 +77,7 @@ class Survey:
         return mask
 
     def totals(self, earlier: frozenset[int] | None = None) -> Totals:
-        """The area of each label, overall and by zone, where the earlier map had one of `earlier`."""
+        """The area of each label, in all and by zone, where the earlier map had `earlier`."""
 
         def read(window: Window) -> NDArray[np.uint8]:
             tile = self.grid.part(window)

@@ -65,12 +65,12 @@ def _check_things(survey: Survey, things: q.Things) -> None:
                     "derived from them.",
                     q.Measure("net count", q.Things(kind)),
                 )
-            if any(isinstance(f, q.Flooded) for f in things.filters):
-                if derived or not (date.catalogue.labels(kind) or set()) & date.catalogue.flooded:
-                    raise RefusalError(
-                        f'This map does not tell "flooded" {kind_named(kind).many} from others.',
-                        q.Exists((q.Things(kind),)),
-                    )
+            floods = date.catalogue.flooded.intersection(date.catalogue.labels(kind) or ())
+            if not floods and any(isinstance(f, q.Flooded) for f in things.filters):
+                raise RefusalError(
+                    f'This map does not tell "flooded" {kind_named(kind).many} from others.',
+                    q.Exists((q.Things(kind),)),
+                )
     if any(isinstance(f, q.Size | q.Rank) for f in things.filters):
         _check_area(things)
 
@@ -111,12 +111,11 @@ def ensure_answerable(survey: Survey, query: q.Query) -> None:
             and not survey.map.knows_metres
             and not (unitless and isinstance(node, q.Measure))
         ):
-            plain = (
-                isinstance(query, q.Measure) and query.what == "area" and not query.things.filters
-            )
+            share = None
+            if isinstance(query, q.Measure) and query.what == "area":
+                share = q.Measure("share", query.things)
             raise RefusalError(
-                "The image has no georeferencing, so metres are not known. Give --gsd.",
-                replace(query, what="share", unit=None) if plain else None,  # type: ignore[call-arg]
+                "The image has no georeferencing, so metres are not known. Give --gsd.", share
             )
 
 

@@ -79,9 +79,9 @@ class Scope:
         )
         if is_ground(things) and by_place:
             return len(self.ground(things)) > 0
-        if is_ground(things) and not things.filters and (pixels := pixels_of(self.survey, things)):
-            if pixels.earlier is None:
-                return self.area_m2(things) > 0
+        plain = things.when in ("now", "before") and not things.filters
+        if plain and is_ground(things) and pixels_of(self.survey, things):
+            return self.area_m2(things) > 0
         return len(self.objects(things)) > 0
 
     def value(self, measure: q.Measure | q.Distance) -> float | None:

@@ -1,8 +1,7 @@
 """Judgements on a whole scene, by the rules."""
 
 from collections.abc import Callable
-
-import numpy as np
+from typing import Any
 
 from askearth import units
 from askearth.objects.kinds import kind_named
@@ -59,7 +58,10 @@ def _setting(scope: Scope, query: q.Overview) -> Finding:
     share = scope.value(q.Measure("share", built)) or 0.0
     limit = scope.survey.rules.urban_percent
     setting = "urban" if share >= limit else "rural"
-    sentence = f"It is {setting}: buildings and roads cover {units.percent(share)}, and urban is {limit:g}% or more."
+    sentence = (
+        f"It is {setting}: buildings and roads cover {units.percent(share)}, and urban is "
+        f"{limit:g}% or more."
+    )
     return Finding(
         setting if topic == "setting" else setting == topic,
         sentence,
@@ -84,7 +86,10 @@ def _greening(scope: Scope, _: q.Overview) -> Finding:
     if share is None:
         return Finding(False, "No: there is no residential area.")
     limit = scope.survey.rules.greening_percent
-    sentence = f"greenery covers {units.percent(share)} of the residential areas, and {limit:g}% is wanted."
+    sentence = (
+        f"greenery covers {units.percent(share)} of the residential areas, and {limit:g}% is "
+        "wanted."
+    )
     return Finding(
         share < limit,
         f"{'Yes' if share < limit else 'No'}: {sentence}",
@@ -141,7 +146,7 @@ def _change(scope: Scope, query: q.Overview) -> Finding:
     now, then = scope.survey, scope.survey.earlier
     assert then is not None
     observed = scope.areas(ANY_LABEL)[1:].sum()
-    moves = [
+    moves: list[dict[str, Any]] = [
         {
             "from": old.name,
             "to": new.name,
@@ -154,10 +159,14 @@ def _change(scope: Scope, query: q.Overview) -> Finding:
         if set(old.classes).isdisjoint(new.classes)
         and (area := scope.areas(frozenset({was}))[position])
     ]
-    moves.sort(key=lambda move: -np.float64(move["share_percent"]))
+    moves.sort(key=lambda move: -move["share_percent"])
+    amounts = [
+        units.area(m["area_m2"]) if m["area_m2"] else units.percent(m["share_percent"])
+        for m in moves
+    ]
     words = [
-        f"{m['from']} to {m['to']} ({units.area(m['area_m2']) if m['area_m2'] else units.percent(m['share_percent'])})"
-        for m in moves[:4]
+        f"{m['from']} to {m['to']} ({amount})"
+        for m, amount in zip(moves[:4], amounts, strict=False)
     ]
     return Finding(
         moves, f"The largest changes are {listed(words)}." if moves else "Nothing changed."

@@ -111,7 +111,7 @@ class PhraseReader:
         if token and token.value.dimension != dimension:
             self.at -= 1
             return None
-        return token and token.value.value
+        return token.value.value if token else None
 
     def _phrase(self, depth: int) -> Phrase | None:
         start = self.at
@@ -206,7 +206,7 @@ class PhraseReader:
         token = self._take("when", "turned")
         if token is None:
             return None
-        when = "lost" if token.type == "turned" else token.value
+        when: Any = "lost" if token.type == "turned" else token.value
         if things.when not in ("now", when) or things.other:
             self.at = mark
             return None
@@ -245,10 +245,10 @@ class PhraseReader:
         token = self._take("near", "touch", "by", "within", "beyond", "cmp")
         if token and token.type in ("near", "touch", "by"):
             return (0.0 if token.type == "touch" else None), bool(token.value)
-        if token and token.value != "=" and (metres := self._quantity("length")) is not None:
-            # "Roads longer than 1 km" gives no distance to anything.
-            if token.text not in ("longer", "shorter"):
-                return metres, token.type == "beyond" or token.value in (">", ">=")
+        # "Roads longer than 1 km" gives no distance to anything.
+        bounds = token and token.value != "=" and token.text not in ("longer", "shorter")
+        if token and bounds and (metres := self._quantity("length")) is not None:
+            return metres, token.type == "beyond" or token.value in (">", ">=")
         self.at = mark
         return None
 

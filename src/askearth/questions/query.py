@@ -1,9 +1,11 @@
 """Typed queries. Programs may pass these to `askearth.ask` in place of English."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 Comparator = Literal[">", ">=", "<", "<=", "="]
+When = Literal["now", "before", "lost", "gained"]
 Direction = Literal[
     "north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest"
 ]
@@ -66,7 +68,7 @@ class Rank:
 Filter = Size | Near | Inside | Compass | Flooded | Rank
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Things:
     """Things of any of `kinds` that pass every filter, in order.
 
@@ -75,14 +77,19 @@ class Things:
     """
 
     kinds: tuple[str, ...]
-    filters: tuple[Filter, ...] = ()
-    when: Literal["now", "before", "lost", "gained"] = "now"
-    other: tuple[str, ...] = ()
+    filters: tuple[Filter, ...]
+    when: When
+    other: tuple[str, ...]
 
-    def __post_init__(self) -> None:
-        for name in ("kinds", "filters", "other"):
-            value = getattr(self, name)
-            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+    def __init__(
+        self,
+        kinds: str | Iterable[str],
+        filters: Iterable[Filter] = (),
+        when: When = "now",
+        other: str | Iterable[str] = (),
+    ) -> None:
+        kinds, other = ((names,) if isinstance(names, str) else names for names in (kinds, other))
+        vars(self).update(kinds=tuple(kinds), filters=tuple(filters), when=when, other=tuple(other))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ def surveyed(survey: Survey, things: q.Things) -> Survey:
 
 
 def pixels_of(survey: Survey, things: q.Things) -> Pixels | None:
-    """The pixels that make up `things` before any filter by size or place, unless a rule derives them."""
+    """The pixels that make up `things` before filters by size or place; None if derived."""
     here = _labels(surveyed(survey, things), things.kinds, things.filters)
     if things.when in ("now", "before") or survey.earlier is None:
         return None if here is None else Pixels(here)
@@ -143,7 +143,7 @@ def _passes(survey: Survey, objects: Objects, condition: q.Filter) -> Flags:
 
 
 def _owned(survey: Survey, objects: Objects, ground: bool) -> tuple[Any, Any]:
-    """Pairs of a zone and an object's position. An object goes to the zone that holds most of it."""
+    """Pairs of a zone and an object's position. An object goes to the zone with most of it."""
     assert survey.zones is not None
     zones = survey.zones.on_ground
     zone, piece = objects.tree.query(zones, "intersects")
@@ -216,7 +216,7 @@ def _region(survey: Survey, condition: q.Filter) -> Shapes:
 
 
 def clipped(survey: Survey, things: q.Things, scope: int | None, *, lines: bool = False) -> Objects:
-    """The ground of `things`, or with `lines` its road centre lines, cut to its regions and zone."""
+    """The ground of `things`, or with `lines` its centre lines, cut to its regions and zone."""
     ranked = any(isinstance(f, q.Rank) for f in things.filters)
     cuts = [f for f in things.filters if _clips(f, things) and not ranked]
     whole = replace(things, filters=tuple(f for f in things.filters if f not in cuts))

@@ -68,7 +68,10 @@ def _condition(condition: q.Filter, rules: Rules) -> str:
         case q.Inside(of, negated):
             return f"{'not ' * negated}in {name(of, rules)}"
         case q.Compass(direction, negated):
-            return f"{'not ' * negated}in the {direction} {'half' if len(direction) < 6 else 'quarter'}"
+            return (
+                f"{'not ' * negated}in the {direction} "
+                f"{'half' if len(direction) < 6 else 'quarter'}"
+            )
     return ""
 
 
@@ -104,7 +107,10 @@ def measured(measure: q.Measure | q.Distance, rules: Rules) -> str:
     if isinstance(measure, q.Distance):
         start = name(measure.things, rules) if measure.things else "the centre of the scene"
         summary = {"least": "shortest"}.get(measure.summary, measure.summary)
-        return f"the {summary} distance from {start} to the nearest {name(measure.to, rules, 1, 'or').removeprefix('the ')}"
+        return (
+            f"the {summary} distance from {start} to the nearest "
+            f"{name(measure.to, rules, 1, 'or').removeprefix('the ')}"
+        )
     ground, objects = name(measure.things, rules), name(measure.things, rules, 2)
     if measure.among:
         return f"{ground} as a share of {name(measure.among, rules)}"
@@ -133,7 +139,10 @@ def question(query: q.Query, rules: Rules) -> str:
             return f"What is {measured(query, rules)}?"
         case q.Exists(each):
             names = [name(things, rules, joiner="or") for things in each]
-            return f"{there_is(each[0]).title()} there {'any ' * (not names[0].startswith('the '))}{listed(names)}?"
+            return (
+                f"{there_is(each[0]).title()} there "
+                f"{'any ' * (not names[0].startswith('the '))}{listed(names)}?"
+            )
         case q.Every(things, among):
             return f"Does {name(things, rules)} make up all {name(among, rules)}?"
         case q.Compare(left, comparator, right):
@@ -146,7 +155,10 @@ def question(query: q.Query, rules: Rules) -> str:
         case q.Which((), most):
             return f"Which class covers the {'most' if most else 'least'}?"
         case q.Which(options, most):
-            return f"Which is {'greater' if most else 'smaller'}, {listed([measured(m, rules) for m in options], 'or')}?"
+            return (
+                f"Which is {'greater' if most else 'smaller'}, "
+                f"{listed([measured(m, rules) for m in options], 'or')}?"
+            )
         case q.Where(things):
             return f"Where {there_is(things)} {name(things, rules)}?"
         case q.Overview(_, (_, *_) as kinds):

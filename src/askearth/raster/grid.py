@@ -76,7 +76,7 @@ class Grid:
         return replace(self, width=width, height=height, transform=scaled)
 
     def coarsened(self, factor: int) -> "Grid":
-        """Pixels `factor` times as wide, from the same corner, covering every pixel of this grid."""
+        """Pixels `factor` times as wide, from the same corner, covering all of this grid."""
         return replace(
             self,
             width=-(-self.width // factor),

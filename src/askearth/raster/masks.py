@@ -54,6 +54,7 @@ def read_labels(source: Source, legend: Legend, grid: Grid) -> NDArray[np.uint8]
         what = f"value {found[0]}" if len(found) == 1 else f"colour {found}"
         raise RasterError(
             f"{source.name} holds the {what}, which its legend lacks. Add it to the legend, under "
-            "values or as unlabelled. JPEG compression makes such values; save masks as PNG or TIFF."
+            "values or as unlabelled. JPEG compression makes such values; save masks as PNG or "
+            "TIFF."
         )
     return np.asarray(labels * valid)

@@ -142,5 +142,5 @@ def read_smooth(
     box = (*corners.min(0), *corners.max(0))
     method = Image.Resampling.BICUBIC if step < 1 else Image.Resampling.BILINEAR
     size = target.width, target.height
-    resized = np.stack([Image.fromarray(band).resize(size, method, box) for band in pixels])
+    resized = np.stack([np.asarray(Image.fromarray(b).resize(size, method, box)) for b in pixels])
     return resized[:, :: 1 if mapping.e > 0 else -1, :: 1 if mapping.a > 0 else -1], valid

@@ -17,7 +17,7 @@ _LEVELS = 4096
 
 @dataclass(frozen=True)
 class Scaling:
-    """`black` and `white` are in physical units: stored values after each band's scale and offset."""
+    """`black` and `white` are physical values: those after each band's scale and offset."""
 
     bands: tuple[Band, ...]
     black: float = 0.0

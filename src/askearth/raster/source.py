@@ -81,7 +81,7 @@ class ArraySource(Source):
 
     def _read(self, bands: Sequence[int], window: Window) -> tuple[Values, Mask]:
         part = self.values[(slice(None), *window.toslices())][list(bands)]
-        return np.ma.getdata(part), ~np.ma.getmaskarray(part).all(0)
+        return np.ma.getdata(part), np.asarray(~np.ma.getmaskarray(part).all(0))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

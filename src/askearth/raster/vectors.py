@@ -33,7 +33,7 @@ def polygons_of(shapes: Shapes) -> Shapes:
 
 
 def clip_polygons(shapes: Shapes, area: Any) -> Shapes:
-    """The part of each polygon inside `area`, without the lines and points where they only touch."""
+    """The part of each polygon inside `area`, without the lines where they only touch."""
     shapely.prepare(area)
     clipped = shapes.copy()
     cut = ~shapely.contains(area, shapes)

@@ -16,6 +16,8 @@ from askearth.evaluation.scores import Scores
 from askearth.models.card import CARD_FILE, Card
 from askearth.models.folder import Model, load_model
 from askearth.staging import staged
+from askearth.training.annotation import job as annotation
+from askearth.training.annotation.config import AnnotationConfig
 from askearth.training.change import job as change
 from askearth.training.change.config import ChangeConfig
 from askearth.training.config import Config, read_config
@@ -36,6 +38,7 @@ class _Task(NamedTuple):
 
 _TASKS = {
     "landcover": _Task(LandcoverConfig, landcover.LandcoverJob, landcover.score_config),
+    "annotation": _Task(AnnotationConfig, annotation.AnnotationJob, annotation.score_config),
     "change": _Task(ChangeConfig, change.ChangeJob, change.score_config),
 }
 _WORKSPACE = ".training"

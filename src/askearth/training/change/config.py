@@ -1,7 +1,7 @@
 """The config of a change run."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
@@ -42,8 +42,9 @@ class SingleDates(Credited):
     shrink: float = Field(1.0, ge=1, description="Images are reduced by this factor first")
 
 
-class ChangeConfig(Config):
-    task: Literal["change"]
+class PairConfig(Config):
+    """What every run on pairs of dates has."""
+
     network: UNetSettings = UNetSettings()
     sources: list[PairSource] = []
     single_dates: list[SingleDates] = []
@@ -51,7 +52,6 @@ class ChangeConfig(Config):
     gsd_range_m: tuple[PositiveFloat, PositiveFloat] | None = None
     crop: int = Field(256, ge=64, multiple_of=32)
     balance: float = Field(0.0, ge=0, le=1, description="The share of crops aimed at change")
-    cross_entropy: NonNegativeFloat = Field(0.0, description="Its weight beside the Dice loss")
     swap_dates: bool = Field(False, description="For change that has no direction")
     augmentation: Augmentation = Augmentation(scales=[1.0], colour=0)
 
@@ -62,3 +62,17 @@ class ChangeConfig(Config):
         if self.single_dates and not (self.rgb and any(s.forest for s in self.single_dates)):
             raise ValueError("single_dates need rgb, and a source with forest masks")
         return self
+
+    def card_entries(self) -> dict[str, Any]:
+        return {
+            "gsd_range_m": self.gsd_range_m,
+            "match_colours": bool(self.single_dates),
+            "network": self.network.model_dump(),
+            "data": [source.credit(source.path or source.labels) for source in self.sources]
+            + [source.credit(source.path) for source in self.single_dates],
+        }
+
+
+class ChangeConfig(PairConfig):
+    task: Literal["change"]
+    cross_entropy: NonNegativeFloat = Field(0.0, description="Its weight beside the Dice loss")

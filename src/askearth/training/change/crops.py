@@ -10,12 +10,12 @@ from askearth.datasets.pairs import LabelledPair, Truth, folder_pairs, split_by_
 from askearth.errors import ConfigError
 from askearth.raster.vectors import Polygons
 from askearth.training.augment import Pixels, random_view, vary_appearance, warp
-from askearth.training.change.config import ChangeConfig, PairSource
+from askearth.training.change.config import PairConfig, PairSource
 from askearth.training.loop import CACHE_BYTES, Sample, chances_of
 
 
 def split_source(
-    source: PairSource, config: ChangeConfig
+    source: PairSource, config: PairConfig
 ) -> tuple[list[LabelledPair], list[LabelledPair]]:
     """The training pairs and the held-out pairs of one source."""
     if source.path:
@@ -35,7 +35,7 @@ def split_source(
 class PairCrops:
     """Draws `pixels` and the `allowed` class of each, as a bit."""
 
-    def __init__(self, config: ChangeConfig, sources: list[list[LabelledPair]]) -> None:
+    def __init__(self, config: PairConfig, sources: list[list[LabelledPair]]) -> None:
         self.config = config
         self.examples = [example for source in sources for example in source]
         self.chances = chances_of([s.weight for s in config.sources], list(map(len, sources)))
@@ -49,7 +49,8 @@ class PairCrops:
             pair, grid, truth = self.examples[index].open()
             if pair.bands != self.bands:
                 raise ConfigError(
-                    f"{pair.after.name} has {pair.bands} bands, but the first pair has {self.bands}. "
+                    f"{pair.after.name} has {pair.bands} bands, but the first pair has "
+                    f"{self.bands}. "
                     "Every pair needs the same bands."
                 )
             stack, valid = pair.read(grid)

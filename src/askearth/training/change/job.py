@@ -10,21 +10,22 @@ from askearth.changes.codes import CHANGED, FOREST_CLASSES, NOT_OBSERVED, PLAIN_
 from askearth.datasets.pairs import LabelledPair
 from askearth.errors import ConfigError
 from askearth.evaluation.change import count_outcomes, score_change
-from askearth.evaluation.scores import Scores, overlap_scores, ratio
+from askearth.evaluation.scores import Scores, overlap_scores
 from askearth.models.folder import Model
 from askearth.raster.bands import RGB
-from askearth.training.change.config import ChangeConfig
+from askearth.training.change.config import ChangeConfig, PairConfig
 from askearth.training.change.crops import PairCrops, split_source
 from askearth.training.change.made_pairs import BIT, MadePairs
 from askearth.training.change.stock import load_stock
 from askearth.training.loop import Draw
 from askearth.training.networks.unet import ChangeNetwork
 from askearth.training.pixel_loss import partial_label_loss
+from askearth.units import ratio
 
 _MADE_PAIRS_SCORED = 400
 
 
-def made_pairs(config: ChangeConfig, size: int, *, held_out: bool) -> MadePairs | None:
+def made_pairs(config: PairConfig, size: int, *, held_out: bool) -> MadePairs | None:
     """None if the images hold no 64 px square of forest, or none of open land."""
     stock, weights = load_stock(config.single_dates, config.data, held_out=held_out)
     return MadePairs(stock, weights, size) if stock.forests and stock.clearings else None
@@ -80,13 +81,8 @@ class ChangeJob:
 
     def describe(self, folder: Path) -> dict[str, Any]:
         config = self.config
-        return {
+        return config.card_entries() | {
             "classes": self.classes,
             "bands": list(RGB) if config.rgb else [f"band {n + 1}" for n in range(self.bands)],
             "normalisation": self.network.normalise.statistics,
-            "gsd_range_m": config.gsd_range_m,
-            "match_colours": bool(config.single_dates),
-            "network": config.network.model_dump(),
-            "data": [source.credit(source.path or source.labels) for source in config.sources]
-            + [source.credit(source.path) for source in config.single_dates],
         }

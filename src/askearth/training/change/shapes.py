@@ -3,11 +3,12 @@
 import cv2
 import numpy as np
 
+from askearth.raster.grid import Points
 from askearth.training.change.stock import Field
 
 
 def noise(rng: np.random.Generator, size: int, cell: float, octaves: int = 1) -> Field:
-    """Smooth noise with mean 0 and deviation near 1, whose features are about `cell` pixels wide."""
+    """Smooth noise with mean 0 and deviation near 1, with features about `cell` pixels wide."""
     total = np.zeros((size, size), np.float32)
     for octave in range(octaves):
         cells = min(size, 2 + int(size * 2**octave / cell))
@@ -21,7 +22,7 @@ def soften(values: Field, sigma: float) -> Field:
 
 
 def _plot(
-    rng: np.random.Generator, canvas: Field, centre: Field, size: Field, angle: float
+    rng: np.random.Generator, canvas: Field, centre: Points, size: Points, angle: float
 ) -> None:
     corners = cv2.boxPoints((tuple(map(float, centre)), tuple(map(float, size)), angle))
     corners += rng.normal(0, 0.1 * size.min(), corners.shape)

@@ -95,7 +95,7 @@ def _add_tagged(stock: Stock, root: Path, held_out: bool) -> None:
     for path, tags in tagged_chips(root, held_out=held_out).items():
         colour = _colour(path)
         colour -= np.percentile(colour, 20, (0, 1))
-        whole = np.ones(colour.shape[:2], np.float32)
+        unknown = np.full(colour.shape[:2], 0.5, np.float32)
         if tags == {"clear", "primary"}:
             # Planet's forest is far more textured than Sentinel-2's, so it is toned down a little.
             stock.forests.append((colour - colour.mean((0, 1))) * np.float32(0.7))
@@ -104,14 +104,14 @@ def _add_tagged(stock: Stock, root: Path, held_out: bool) -> None:
         ):
             stock.clouds.append(((colour.mean(2) - 8) / (top - 8)).clip(0, 1))
         elif "clear" in tags or "haze" in tags:
-            stock.grounds[-1].append(Ground.of(colour, whole / 2, mapped=False))
+            stock.grounds[-1].append(Ground.of(colour, unknown, mapped=False))
 
 
 def load_stock(
     sources: Sequence[SingleDates], data: Path, *, held_out: bool
 ) -> tuple[Stock, list[float]]:
     """The stock, and the weight of each list of grounds. Held-out stock shares no image."""
-    stock, weights = Stock(), []
+    stock, weights = Stock(), list[float]()
     for source in sources:
         root = data / source.path
         if not source.forest:

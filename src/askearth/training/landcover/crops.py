@@ -46,7 +46,7 @@ def load(example: Example, classes: Sequence[str], finest_m: float) -> Loaded:
         pixels = np.asarray(smaller, np.uint8)
     sketch = labels[::_SKETCH_STEP, ::_SKETCH_STEP]
     places = [
-        np.argwhere(sketch == label)[:, ::-1] * float(_SKETCH_STEP * shrink)
+        np.argwhere(sketch == label)[:, ::-1].astype(float) * _SKETCH_STEP * shrink
         for label in np.unique(sketch[sketch > 0])
     ]
     return Loaded(pixels, gsd_m / shrink, labels, example.allowed(classes), places)

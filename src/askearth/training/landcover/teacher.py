@@ -5,6 +5,7 @@ head on a frozen self-supervised transformer carries what each source knows over
 """
 
 import logging
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -48,7 +49,7 @@ def teach(crops: Crops, settings: TeacherSettings, cache: Path) -> list[NDArray[
 
 def _spans(tokens: int) -> list[slice]:
     edges = np.linspace(0, tokens, max(1, round(tokens / _WINDOW_TOKENS)) + 1).astype(int)
-    return [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 @torch.no_grad()
@@ -96,7 +97,9 @@ def _fit_head(crops: Crops, features: list[Tensor], settings: TeacherSettings) -
 
     def draw(rng: np.random.Generator) -> Sample:
         index = rng.choice(len(features), p=crops.chances)
-        top, left = (rng.integers(side - _CROP_TOKENS + 1) for side in features[index].shape[1:])
+        top, left = (
+            int(rng.integers(side - _CROP_TOKENS + 1)) for side in features[index].shape[1:]
+        )
         tokens = features[index][:, top : top + _CROP_TOKENS, left : left + _CROP_TOKENS]
         top, left, side = (n * _CELLS * 2 for n in (top, left, _CROP_TOKENS))
         return {

@@ -1,6 +1,7 @@
 """Any timm backbone as a feature pyramid."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import timm
 from torch import Tensor, nn
@@ -16,7 +17,7 @@ class Encoder(nn.Module):
     ) -> None:
         super().__init__()
         # Swin fixes its input size unless told otherwise.
-        options = {"strict_img_size": False} if name.startswith("swin") else {}
+        options: dict[str, Any] = {"strict_img_size": False} if name.startswith("swin") else {}
         try:
             self.backbone = timm.create_model(
                 name, pretrained=pretrained, features_only=True, in_chans=bands, **options

@@ -1,0 +1,76 @@
+"""Keywords beside KeyBERT with the same encoder, and on the Rondonia pair.
+
+    pip install keybert
+    python benchmarks/keywords.py DATA
+
+Each time is a whole process with an empty cache, with the encoder already downloaded.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from itertools import zip_longest
+from pathlib import Path
+
+import askearth
+
+TOP = 25
+
+
+def keybert(folder):
+    """KeyBERT's defaults give five words a paper; a corpus's are those with most score in all."""
+    from keybert import KeyBERT
+
+    from askearth.corpus.papers import read_corpus
+
+    texts = [paper.text for paper in read_corpus([folder]).papers]
+    totals = Counter()
+    for found in KeyBERT("sentence-transformers/all-MiniLM-L6-v2").extract_keywords(texts):
+        totals.update(dict(found))
+    return [word for word, _ in totals.most_common(TOP)]
+
+
+def ours(folder):
+    return [word.keyword for word in askearth.keywords(folder, top=TOP).keywords]
+
+
+def timed(data, name, cache):
+    start = time.perf_counter()
+    command = [sys.executable, __file__, data, name]
+    words = subprocess.check_output(command, text=True, env=os.environ | {"ASKEARTH_CACHE": cache})
+    return time.perf_counter() - start, words.splitlines()
+
+
+def main(data, only=None):
+    corpus, pair = Path(data) / "corpora/forest", Path(data) / "pairs/rondonia-modis"
+    if only:
+        print(*{"ours": ours, "keybert": keybert}[only](corpus), sep="\n")
+        return
+    with tempfile.TemporaryDirectory() as cache:
+        (cold, mine), (warm, _), (peer, theirs) = (
+            timed(data, name, cache) for name in ("ours", "ours", "keybert")
+        )
+    print(
+        f"askearth {cold:.1f} s ({warm:.1f} s cached), KeyBERT {peer:.1f} s: {peer / cold:.1f} "
+        "times"
+    )
+    for left, right in zip_longest(mine, theirs, fillvalue=""):
+        print(f"  {left:28}{right}")
+    for first in ("2000", "2012"):
+        for exports in ([], [corpus]):
+            found = askearth.change(
+                pair / f"{first}.jpg", pair / "2012.jpg", gsd_m=250, corpus=exports
+            )
+            print(
+                first,
+                "to 2012,",
+                "corpus:" if exports else "bundled:",
+                [word.keyword for word in found.keywords],
+            )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,68 @@
+# The annotator that ships in the package.
+task: annotation
+name: annotator
+description: >-
+  Places a pair of images in the space of the sentence encoder all-MiniLM-L6-v2. It learned
+  deforestation and stable forest from made pairs, and its other labels from real Planet chips.
+terms: >-
+  Research and other non-commercial use only, because part of the training data is.
+limits:
+  - Keywords are context from a literature, and not a finding about the cause of a change.
+  - It recognises eight labels. Any other keyword ranks by how near its meaning is to those.
+  - Mining was learned from fewer than ten chips.
+  - Its recall is measured on made pairs. Roads, water and settlements were learned at about 10 m.
+seed: 0
+data: ../data
+
+network:
+  encoder: tu-mobilenetv4_conv_small.e2400_r224_in1k
+  pretrained: true
+  padding: edge
+crop: 96
+ranking: 0.5
+schedule:
+  minutes: 9
+  batch_size: 32
+  learning_rate: 0.002
+  warmup: 0.05
+  workers: 1
+
+tags:
+  forest: [primary]
+  agriculture: [agriculture, cultivation]
+  road: [road]
+  water: [water]
+  settlement: [habitation]
+  mining: [artisinal_mine, conventional_mine]
+  cloud: [cloudy, partly_cloudy]
+
+words:
+  vectors: sentence
+  corpus: [corpora/forest]  # Gives the 25 candidates that recall is scored among.
+  keywords: [
+    forest loss, land clearing, forest degradation, forest fragmentation, forest edge, logging,
+    land use change, land conversion, habitat loss, carbon emissions, slash and burn, fire,
+    agricultural expansion, pasture, cattle ranching, cropland, plantation, smallholder farming,
+    shifting cultivation, agroforestry, rainforest, intact forest, old growth, canopy cover, woodland,
+    secondary forest, reforestation, conservation, protected area, biodiversity, carbon stock,
+    biomass, road construction, infrastructure, highway, river, wetland, reservoir, floodplain,
+    riparian forest, watershed, village, urban expansion, rural community, gold mining, bare soil,
+    soil erosion, savanna, cloud cover, haze,
+  ]
+
+single_dates:
+  - path: forest/amazon
+    forest: [1]
+    weight: 78
+    publisher: Bragagnolo et al., from Copernicus Sentinel-2
+    terms: CC BY
+  - path: forest/planet
+    weight: 12
+    publisher: Planet and SCCON
+    terms: those of the Kaggle competition
+  - path: landcover/deepglobe
+    forest: [3]
+    shrink: 8
+    weight: 10
+    publisher: DeepGlobe 2018
+    terms: non-commercial

@@ -1,0 +1,1 @@
+"""Describing change in the words of a literature."""

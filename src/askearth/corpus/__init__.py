@@ -1,0 +1,1 @@
+"""Literature exports, and their keywords."""

@@ -1,0 +1,1 @@
+"""Training visual-semantic models."""
