@@ -10,6 +10,8 @@ from made import photo, write
 
 import askearth
 from askearth.models.folder import BUNDLED
+from askearth.raster.grid import Grid
+from askearth.raster.writing import map_writer
 
 
 @pytest.fixture
@@ -156,3 +158,27 @@ def test_files_are_closed_after_each_scene(image):
     for _ in range(5):
         askearth.ask(image, "How many buildings?")
     assert [file for file in process.open_files() if file.path.endswith(".tif")] == []
+
+
+def test_results_in_one_folder_neither_clash_nor_go_stale(run, image, tmp_path):
+    out = askearth.segment(image, tmp_path / "out", objects=True).folder
+    summary = (out / "summary.json").read_bytes()
+    run("ask", out / "landcover.tif", "Any water?", "Any roads?", "-o", out)
+    run("ask", out / "landcover.tif", "What is the land cover?", "-o", out)
+    assert run("change", image, image, "-o", out).code == 2
+    assert (out / "summary.json").read_bytes() == summary
+    askearth.segment(image, out)
+    assert set(contents(out)) == {
+        "landcover.tif",
+        "summary.json",
+        "preview.png",
+        "answers.json",
+        "answer-1.png",
+    }
+
+
+@pytest.mark.parametrize("side", [300, 50_000])
+def test_a_map_that_could_pass_four_gigabytes_is_a_bigtiff(tmp_path, side):
+    with map_writer(tmp_path / "a.tif", Grid(side, side), 0, {1: (1, 2, 3)}, {}) as dataset:
+        dataset.write(photo()[0], 1, window=((side - 256, side), (side - 256, side)))
+    assert (tmp_path / "a.tif").read_bytes()[:3] == (b"II+" if side > 300 else b"II*")

@@ -16,7 +16,7 @@ _HEADINGS = {"value": ("value", "code", "id"), "name": ("name", "class", "label"
 class Label(Document):
     """One mask value: a name, and the classes that a pixel with this value may be."""
 
-    name: str
+    name: str = Field(pattern=r"\w")
     classes: list[str] = Field(min_length=1)
     colour: tuple[int, int, int] | None = Field(None, description="For masks drawn in colour")
 
@@ -35,6 +35,7 @@ class Legend(Document):
     model_config = ConfigDict(extra="ignore")
 
     gsd_m: PositiveFloat | None = None
+    bands: str | list[int] | None = Field(None, description="Those of the images, as for --bands")
     unlabelled: int | None = None
     values: dict[int, Label] = Field(min_length=1, max_length=254)
 

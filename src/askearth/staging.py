@@ -23,10 +23,16 @@ def protect_inputs(targets: Iterable[Path], inputs: Iterable[Path]) -> None:
 
 
 @contextmanager
-def staged(folder: Path, inputs: Iterable[Path] = (), names: Iterable[str] = ()) -> Iterator[Path]:
+def staged(
+    folder: Path,
+    inputs: Iterable[Path] = (),
+    names: Iterable[str] = (),
+    outdates: Iterable[str] = (),
+) -> Iterator[Path]:
     """A scratch folder whose files move into `folder` only if the block succeeds.
 
     `names` are files that the block will write, so that a clash with `inputs` is found at once.
+    Files that match a pattern in `outdates` describe an earlier result, and go when it is replaced.
     """
     inputs = list(inputs)
     protect_inputs([folder / name for name in names], inputs)
@@ -41,8 +47,12 @@ def staged(folder: Path, inputs: Iterable[Path] = (), names: Iterable[str] = ())
         for file in files:
             with file.open("r+b") as written:
                 os.fsync(written.fileno())
+        stale = {old for pattern in outdates for old in folder.glob(pattern)}
         for file in files:
-            file.replace(folder / file.name)
+            stale.discard(file.replace(folder / file.name))
+        for old in stale:
+            if not any(path.exists() and old.samefile(path) for path in inputs):
+                old.unlink()
     except OSError as cause:
         raise OutputError(
             f"Cannot write to {folder}: {cause.strerror or cause}. "

@@ -16,11 +16,12 @@ def read_text(path: Path, error: type[AskEarthError] = ConfigError) -> str:
     """UTF-8, or the UTF-16 that Windows programs call Unicode text."""
     try:
         with path.open("rb") as file:
-            return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])).read()
+            text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4])).read()
     except OSError as cause:
         raise error(f"{path}: {cause.strerror}. Check the path.") from cause
     except UnicodeError as cause:
         raise error(f"{path} is not UTF-8 text. Save or export it again as UTF-8.") from cause
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def read_columns(

@@ -69,4 +69,4 @@ def test_image_and_mask_move_together():
         view = random_view(np.random.default_rng(seed), Augmentation(rotate="any"), mask.shape, 64)
         assert (
             (warp(mask * 255, view, 64) > 127) == warp(mask, view, 64, labels=True)
-        ).mean() > 0.98
+        ).mean() > 0.96

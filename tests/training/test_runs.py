@@ -234,7 +234,8 @@ def test_a_visual_semantic_model_on_labelled_pairs(encoder, annotation, corpus, 
     assert recall["model"]["R@1"] > 0.8
     assert recall["image-blind"]["R@1"] == 0.5
     dates = [tmp_path / "test" / folder / "1.png" for folder in "AB"]
-    assert askearth.change(*dates, annotator=model).keywords[0].keyword == "deforestation"
+    found = {word.keyword for word in askearth.change(*dates, annotator=model).keywords}
+    assert len(found & set(model.card.keywords)) == 8
     with pytest.raises(ModelError, match="other word vectors"):
         askearth.change(*dates, annotator=model, corpus=corpus)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from askearth.api import common
-from askearth.api.common import SUMMARY_FILE, PathInput
+from askearth.api.common import PathInput
 from askearth.api.look import FOREST_LOSS, LegendInput, look_at
 from askearth.documents import validate
 from askearth.errors import ConfigError, RasterError
@@ -30,6 +30,7 @@ from askearth.raster.vectors import PolygonInput
 from askearth.raster.zones import Zones
 from askearth.staging import staged
 
+ANSWERS_FILE = "answers.json"
 EVIDENCE_FILE = "evidence.gpkg"
 
 
@@ -143,9 +144,11 @@ class Asker:
         return Answer(text, sentence, None, None, "refused", understood, suggestion)
 
     def save(self, answers: Iterable[Answer], out: PathInput) -> None:
-        """Write `summary.json`, and for each answer a layer of `evidence.gpkg` and a picture."""
+        """Write `answers.json`, and for each answer a layer of `evidence.gpkg` and a picture."""
         answers, look, survey = list(answers), self._look, self._survey
-        with gdal_session(), staged(Path(out), common.paths_among(*self._inputs.values())) as stage:
+        inputs = common.paths_among(*self._inputs.values())
+        stale = [EVIDENCE_FILE, "answer-[0-9].png", "answer-[0-9]*[0-9].png"]
+        with gdal_session(), staged(Path(out), inputs, outdates=stale) as stage:
             records = [item.to_dict() for item in answers]
             backdrop = Backdrop(survey, look.image)
             for number, (item, record) in enumerate(zip(answers, records, strict=True), 1):
@@ -175,7 +178,7 @@ class Asker:
                 answers=records,
                 notes=look.notes,
             )
-            common.write_json(stage / SUMMARY_FILE, summary)
+            common.write_json(stage / ANSWERS_FILE, summary)
 
 
 def ask(

@@ -13,7 +13,7 @@ from askearth import units
 from askearth.annotation.annotate import Annotation, annotate
 from askearth.annotation.vocabulary import Keyword, Vocabulary
 from askearth.api import common
-from askearth.api.common import PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
+from askearth.api.common import CHANGE_FILE, PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
 from askearth.api.keywords import index_of
 from askearth.changes.codes import CHANGED, FOREST, NOT_OBSERVED
 from askearth.changes.dates import acquired
@@ -32,7 +32,6 @@ from askearth.raster.vectors import PolygonInput, move, write_layer
 from askearth.raster.zones import Areas, Zones
 from askearth.staging import staged
 
-MAP_FILE = "change.tif"
 PATCHES_FILE = "patches.gpkg"
 
 KEYWORDS_ARE = "Keywords (context from the literature, not the cause)"
@@ -186,10 +185,15 @@ def change(
         corpus: Literature exports to take keywords, and the papers behind them, from.
         annotator: A visual-semantic model folder, in place of the bundled one.
     """
-    folder, scratch = common.destination(out)
+    folder, scratch = common.destination(out, CHANGE_FILE)
     exports = common.paths_among(*corpus if isinstance(corpus, list | tuple) else [corpus])
     inputs = common.paths_among(before, after, within, *exports)
-    with gdal_session(), staged(folder, inputs, [MAP_FILE, PATCHES_FILE, PREVIEW_FILE]) as stage:
+    with (
+        gdal_session(),
+        staged(
+            folder, inputs, [CHANGE_FILE, PATCHES_FILE, PREVIEW_FILE], [f"{CHANGE_FILE}.aux.xml"]
+        ) as stage,
+    ):
         loaded = load_model(model, "change")
         card = loaded.card
         pair = Pair.open(
@@ -204,7 +208,7 @@ def change(
         aligned = pair.aligned()
         pair = aligned.prepared_for(card)
         notes = common.announce(_notes(pair))
-        found = write_change_map(pair, loaded, stage / MAP_FILE, zones, least_m2)
+        found = write_change_map(pair, loaded, stage / CHANGE_FILE, zones, least_m2)
 
         annotation = Annotation((), [()] * len(found.patches.shapes))
         if words and found.totals.overall[:NOT_OBSERVED].any():
@@ -269,7 +273,7 @@ def change(
             CHANGED: f"{card.classes[CHANGED]} {amounts[CHANGED]}",
             NOT_OBSERVED: f"not observed {amounts[NOT_OBSERVED]}",
         }
-        draw_preview(pair, stage / MAP_FILE, labels, _captions(annotation)).save(
+        draw_preview(pair, stage / CHANGE_FILE, labels, _captions(annotation)).save(
             stage / PREVIEW_FILE, compress_level=2
         )
     placed = move(shapes, lambda points: apply(grid.transform, points))
@@ -281,7 +285,7 @@ def change(
     )
     del findings["unobserved_percent"]
     return Change(
-        folder / MAP_FILE,
+        folder / CHANGE_FILE,
         notes,
         summary,
         scratch,

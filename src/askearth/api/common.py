@@ -15,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askearth import __version__
+from askearth.errors import OutputError
 from askearth.raster.source import open_file
 from askearth.raster.vectors import Polygons
 
 SUMMARY_VERSION = 1
 SUMMARY_FILE = "summary.json"
 PREVIEW_FILE = "preview.png"
+LANDCOVER_FILE, CHANGE_FILE = "landcover.tif", "change.tif"
 
 PathInput = str | os.PathLike[str]
 
@@ -92,9 +94,15 @@ class MapResult:
         return (self.folder / PREVIEW_FILE).read_bytes()
 
 
-def destination(out: PathInput | None) -> tuple[Path, Scratch | None]:
+def destination(out: PathInput | None, map_file: str) -> tuple[Path, Scratch | None]:
     """Where results go: `out`, or a temporary folder that a result must keep alive."""
     if out is not None:
+        for other in {LANDCOVER_FILE, CHANGE_FILE} - {map_file}:
+            if (Path(out) / other).exists() and (Path(out) / SUMMARY_FILE).exists():
+                raise OutputError(
+                    f"{out} holds {other}, whose summary and preview would be overwritten. "
+                    "Choose another output folder."
+                )
         return Path(out), None
     scratch = Scratch()
     return scratch.path, scratch

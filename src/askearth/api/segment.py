@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from askearth.api import common
-from askearth.api.common import PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
+from askearth.api.common import LANDCOVER_FILE, PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
 from askearth.errors import RasterError
 from askearth.landcover.classmap import is_class_map, open_class_map
 from askearth.landcover.mapping import Mapper
@@ -19,7 +19,6 @@ from askearth.raster.vectors import PolygonInput
 from askearth.raster.zones import Areas, Zones
 from askearth.staging import staged
 
-MAP_FILE = "landcover.tif"
 OBJECTS_FILE = "objects.gpkg"
 
 
@@ -82,16 +81,17 @@ def segment(
         native: Keep the image's own grid even if it is finer than 0.25 m.
         objects: Also write each class's polygons to `objects.gpkg`.
     """
-    folder, scratch = common.destination(out)
+    folder, scratch = common.destination(out, LANDCOVER_FILE)
     inputs = common.paths_among(scene, within)
-    with gdal_session(), staged(folder, inputs, [MAP_FILE, PREVIEW_FILE]) as stage:
+    stale = [OBJECTS_FILE, f"{LANDCOVER_FILE}.aux.xml"]
+    with gdal_session(), staged(folder, inputs, [LANDCOVER_FILE, PREVIEW_FILE], stale) as stage:
         loaded, source = load_model(model, "landcover"), open_source(scene, gsd_m)
         if is_class_map(source):
             raise RasterError(f"{source.name} is already a map. Ask it with `askearth ask`.")
         mapper = Mapper.prepare(open_scene(source, bands=bands), loaded, native)
         zones = Zones.read(within, mapper.grid, source.name) if within else None
         notes = common.announce(mapper.notes())
-        totals = mapper.write(stage / MAP_FILE, zones)
+        totals = mapper.write(stage / LANDCOVER_FILE, zones)
         covers, observed_m2 = _covers(totals.overall, mapper)
         summary = common.summary_of(
             {"scene": source.name, "within": common.name_of(within)},
@@ -107,10 +107,10 @@ def segment(
                 for index, areas in enumerate(totals.by_zone)
             ]
         common.write_json(stage / SUMMARY_FILE, summary)
-        class_map = open_class_map(open_file(stage / MAP_FILE))
+        class_map = open_class_map(open_file(stage / LANDCOVER_FILE))
         shares = {name: cover.share_percent for name, cover in covers.items()}
         draw_preview(mapper.scene, class_map, shares).save(stage / PREVIEW_FILE, compress_level=2)
         if objects:
             write_objects(class_map, stage / OBJECTS_FILE)
         del class_map  # Windows cannot move a file that is open.
-    return Segmentation(folder / MAP_FILE, notes, summary, scratch, covers, observed_m2)
+    return Segmentation(folder / LANDCOVER_FILE, notes, summary, scratch, covers, observed_m2)

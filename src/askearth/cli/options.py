@@ -1,34 +1,68 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Option
+import click
 
-Out = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder for the results.")]
-Gsd = Annotated[
-    float | None, Option(metavar="M", help="Metres a pixel, for an image with no georeferencing.")
-]
-ModelFolder = Annotated[
-    Path | None,
-    Option("--model", metavar="DIR", help="A model folder, in place of the bundled one."),
-]
-Bands = Annotated[
-    str | None,
-    Option(metavar="R,G,B", help="Band numbers from 1, such as 3,2,1. A fourth is near-infrared."),
-]
-Within = Annotated[
-    Path | None, Option(metavar="FILE", help="Polygons to work inside, with a row for each.")
-]
-Layer = Annotated[str | None, Option(metavar="NAME", help="The layer of --within.")]
-IdField = Annotated[
-    str | None,
-    Option("--id", metavar="FIELD", help="The field that names each polygon of --within."),
-]
-Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
-Overrides = Annotated[
-    list[str] | None,
-    Option(
-        "--set", metavar="KEY=VALUE", help="Override a config value, such as schedule.minutes=5."
+import askearth
+from askearth.errors import ConfigError
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+_FOLDER = "The folder for the results."
+
+
+def path(*names: str, metavar: str, help: str, **settings: Any) -> Decorator:
+    return click.option(*names, type=Path, metavar=metavar, help=help, **settings)
+
+
+def out(metavar: str = "DIR", help: str = _FOLDER, **settings: Any) -> Decorator:
+    return path("--out", "-o", metavar=metavar, help=help, **settings)
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+overrides = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override a config value, such as schedule.minutes=5.",
+)
+
+_SCENE = (
+    click.option(
+        "--gsd",
+        "gsd_m",
+        type=float,
+        metavar="M",
+        help="Metres a pixel, for an image with no georeferencing.",
     ),
-]
+    path("--model", metavar="DIR", help="A model folder, in place of the bundled one."),
+    click.option(
+        "--bands",
+        metavar="R,G,B",
+        help="Band numbers from 1, such as 3,2,1. A fourth is near-infrared.",
+    ),
+    path("--within", metavar="FILE", help="Polygons to work inside, with a row for each."),
+    click.option("--layer", metavar="NAME", help="The layer of --within."),
+    click.option(
+        "--id", "id_field", metavar="FIELD", help="The field that names each polygon of --within."
+    ),
+)
+
+
+def scene(command: Callable[..., Any]) -> Callable[..., Any]:
+    """How a scene is read. `twin_options` turns these into a Python twin's arguments."""
+    for option in reversed(_SCENE):
+        command = option(command)
+    return command
+
+
+def twin_options(
+    within: Path | None, layer: str | None, id_field: str | None, **others: Any
+) -> dict[str, Any]:
+    if within is None and (layer or id_field):
+        raise ConfigError("--layer and --id describe a polygon file. Give it with --within.")
+    return others | {"within": within and askearth.Polygons(within, layer, id_field)}

@@ -1,4 +1,4 @@
-"""Standard error: notes, progress bars and the one message for bad input."""
+"""The terminal: notes, progress bars, the prompt and the one message for bad input."""
 
 import logging
 import sys
@@ -23,6 +23,20 @@ def complain(message: object, prefix: str = "error: ") -> None:
     print(f"{prefix}{message}", file=sys.stderr)
 
 
+def prompt() -> Iterator[str]:
+    """Lines from standard input, until it ends or says quit."""
+    talking = sys.stdin.isatty()
+    if talking:
+        complain("Type a question, or quit.", "")
+    while True:
+        print("> " * talking, end="", file=sys.stderr, flush=True)
+        line = sys.stdin.readline()
+        if not line or line.strip().lower() in ("quit", "exit"):
+            return
+        if line.strip():
+            yield line.strip()
+
+
 class _Bar:
     """A bar on a terminal, and a line now and then in a log."""
 
@@ -36,21 +50,18 @@ class _Bar:
             self.close()
             self.since = now
         elif self.bar:
-            self.bar.update(self.bar.task_ids[0], completed=done)
+            self.bar.update(done - self.bar.n)
         elif sys.stderr.isatty() and now - self.since > _PATIENCE_S:
-            from rich.console import Console
-            from rich.progress import Progress
+            from tqdm import tqdm
 
-            self.bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            self.bar.add_task(activity, total=total, completed=done)
-            self.bar.start()
+            self.bar = tqdm(desc=activity, total=total, initial=done, unit="part", leave=False)
         elif now - self.since > _LOG_EVERY_S:
             complain(f"{activity}: {done} of {total}", "")
             self.since = now
 
     def close(self) -> None:
         if self.bar:
-            self.bar.stop()
+            self.bar.close()
         self.bar = None
 
 

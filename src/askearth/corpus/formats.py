@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import rispy
+
 from askearth.errors import CorpusError
 from askearth.tables import read_columns, read_text
 
@@ -29,11 +31,10 @@ _NAMES = {
         "publication year",
         "publication_year",
         "py",
-        "date_of_publication",
         "date",
         "date published",
     ),
-    "doi": ("doi", "di", "article_identifier", "location_identifier"),
+    "doi": ("doi", "di"),
 }
 
 
@@ -45,12 +46,29 @@ def _pick(fields: Mapping[str, Any]) -> Record:
     return {column: " ".join(v) if isinstance(v, list) else str(v) for column, v in values.items()}
 
 
-def _tagged(text: str, parser: str) -> Iterable[Record]:
-    import rispy.parser
+class _MedlineParser(rispy.RisParser):  # type: ignore[misc]
+    """MEDLINE is RIS with tags of four characters, and a blank line to end a record."""
 
-    return map(
-        _pick, rispy.loads(text, implementation=getattr(rispy.parser, parser), skip_unknown_tags=True)
-    )
+    START_TAG, END_TAG = "PMID", ""
+    DEFAULT_MAPPING = {
+        "PMID": "id",
+        "TI": "title",
+        "AB": "abstract",
+        "DP": "year",
+        "LID": "doi",
+        "AID": "doi",
+    }
+    DEFAULT_LIST_TAGS = ["LID", "AID"]
+
+    def parse_line(self, line: str) -> tuple[str | None, str]:
+        if line.startswith(" ") and line.strip():
+            return None, line.strip()
+        return line[:4].strip(), line[6:].strip()
+
+
+def _tagged(text: str, parser: Any, end: str) -> Iterable[Record]:
+    """`end` closes a last record that lacks its own, which would otherwise be lost."""
+    return map(_pick, parser(skip_unknown_tags=True).parse(f"{text}\n{end}\n"))
 
 
 def _bibtex(text: str) -> Iterable[Record]:
@@ -88,11 +106,11 @@ def read_records(path: Path, *, in_folder: bool = False) -> list[Record]:
     head = text[:20_000]
     try:
         if re.search(r"^PMID- ", head, re.MULTILINE):
-            return list(_tagged(text + "\n", "PubMedParser"))
+            return list(_tagged(text, _MedlineParser, ""))
         if re.search(r"^TY  ?- ", head, re.MULTILINE):
-            return list(_tagged(text, "RisParser"))
+            return list(_tagged(text, rispy.RisParser, "ER  - "))
         if re.search(r"^PT [A-Z] *$", head, re.MULTILINE):
-            return list(_tagged(text, "WokParser"))
+            return list(_tagged(text, rispy.WokParser, "ER"))
         if re.search(r"^\s*@\w+\s*\{", head, re.MULTILINE):
             return list(_bibtex(text))
         # Web of Science does not quote, so a quotation mark in its tables is only text.

@@ -26,7 +26,7 @@ class Example:
     legend: Legend
 
     def open(self) -> Scene:
-        scene = open_scene(self.image, self.legend.gsd_m)
+        scene = open_scene(self.image, self.legend.gsd_m, self.legend.bands)
         if not scene.grid.has_scale:
             raise ConfigError(f"{self.image} has no georeferencing. Give gsd_m in its legend.")
         return scene

@@ -14,6 +14,7 @@ from askearth.changes.pair import Pair
 from askearth.datasets.files import matching_files
 from askearth.errors import ConfigError, RasterError
 from askearth.raster import windows
+from askearth.raster.bands import BandChoice
 from askearth.raster.grid import Grid
 from askearth.raster.masks import open_mask, read_mask
 from askearth.raster.resample import footprint
@@ -46,12 +47,12 @@ def _read_truth(mask: Source, grid: Grid) -> Truth:
     return np.where(known, truth, NOT_OBSERVED).astype(np.uint8)
 
 
-def folder_pairs(folder: Path, rgb: bool) -> list[LabelledPair]:
+def folder_pairs(folder: Path, rgb: bool, bands: BandChoice | None = None) -> list[LabelledPair]:
     """The usual `A`, `B` and `label` folders."""
 
     def labelled(before: Path, after: Path, label: Path) -> LabelledPair:
         def open_pair() -> tuple[Pair, Grid, Truth]:
-            pair = Pair.open(before, after, rgb=rgb)
+            pair = Pair.open(before, after, rgb=rgb, bands=bands)
             mask = open_mask(label, pair.after.grid, after)
             return pair, pair.working, _read_truth(mask, pair.working)
 

@@ -1,6 +1,7 @@
 """The kinds of thing that can be asked about, and which labels of a map make up each."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -129,7 +130,7 @@ def forms_of(name: str) -> set[str]:
 
 
 def plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
 def _class_of(name: str) -> tuple[str, bool | None]:

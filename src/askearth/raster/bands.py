@@ -72,7 +72,8 @@ def assign_roles(source: Source, sample: Values, choice: BandChoice | None, stac
         return Roles(tuple(layers[:3]), others, note)
     raise RasterError(
         f"{source.name} has {len(source.bands)} bands, and which are red, green and blue is not "
-        "known. Give their numbers, such as --bands 3,2,1 (and a fourth for near-infrared)."
+        "known. Give their numbers, such as --bands 3,2,1 (and a fourth for near-infrared), "
+        "or in training data as `bands`."
     )
 
 

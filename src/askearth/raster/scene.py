@@ -162,7 +162,6 @@ def open_scene(
     bands: BandChoice | None = None,
     *,
     stack: bool = False,
-    find_collar: bool = True,
 ) -> Scene:
     """Open `scene` as red, green and blue (or one grey band), or with `stack` as all its bands."""
     source = scene if isinstance(scene, Source) else open_source(scene, gsd_m)
@@ -170,7 +169,7 @@ def open_scene(
     roles = assign_roles(source, sample, bands, stack)
     extra = {role: sample[band] for role, band in roles.others.items() if role != "nir"}
     values, valid = _interpret(source, sample[list(roles.shown)], valid, extra)
-    collars = find_collars(values, valid, sample_grid) if find_collar else []
+    collars = find_collars(values, valid, sample_grid)
     for collar in collars:
         valid &= ~collar.covers(values, sample_grid)
     described = tuple(source.bands[band] for band in roles.shown)

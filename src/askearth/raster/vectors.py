@@ -110,7 +110,8 @@ class Polygons:
         field = next((by_lower[name] for name in wanted if name in by_lower), None)
         if field is None:
             return list(range(1, count + 1))
-        return [None if value != value else value for value in fields[field].tolist()]
+        named = enumerate(fields[field].tolist(), 1)
+        return [n if value in (None, "") or value != value else value for n, value in named]
 
 
 PolygonInput = str | os.PathLike[str] | Polygons

@@ -17,6 +17,7 @@ class PairSource(Credited):
     before: Path | None = None
     after: Path | None = None
     labels: Path | None = None
+    bands: str | list[int] | None = Field(None, description="As for --bands")
     layer: str | None = None
     where: str | None = Field(None, description="An SQL condition that picks polygons")
     block: PositiveInt = Field(256, description="Scenes are split into squares of this side")

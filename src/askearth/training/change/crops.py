@@ -21,13 +21,12 @@ def split_source(
     if source.path:
         root = config.data / source.path
         test = held_out(root, "label")
-        return folder_pairs(root / "train", config.rgb), folder_pairs(
-            test, config.rgb
-        ) if test else []
+        train = folder_pairs(root / "train", config.rgb, source.bands)
+        return train, folder_pairs(test, config.rgb, source.bands) if test else []
     before, after, labels = (
         config.data / str(p) for p in (source.before, source.after, source.labels)
     )
-    pair = Pair.open(before, after, rgb=config.rgb).aligned()
+    pair = Pair.open(before, after, rgb=config.rgb, bands=source.bands).aligned()
     polygons = Polygons(labels, source.layer, where=source.where)
     return split_by_area(pair, polygons, source.block, source.test_share, config.seed)
 
