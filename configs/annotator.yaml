@@ -14,16 +14,13 @@ limits:
 seed: 0
 data: ../data
 
-network:
-  encoder: tu-mobilenetv4_conv_small.e2400_r224_in1k
-  pretrained: true
-  padding: edge
+change_model: forest-loss
 crop: 96
-ranking: 0.5
+ranking: 0.4
 schedule:
-  minutes: 9
+  minutes: 11
   batch_size: 32
-  learning_rate: 0.002
+  learning_rate: 0.0015
   warmup: 0.05
   workers: 1
 

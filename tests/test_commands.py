@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from made import LEGEND, class_map, on_map, photo, polygon_file, write
 from PIL import Image
 
 import askearth
-from askearth.api.demo import AERIAL, SAMPLES
+from askearth.api.demo import AERIAL, AFTER, BEFORE, SAMPLES
 from askearth.models.folder import BUNDLED
 
 
@@ -56,7 +57,7 @@ def test_segment_writes_its_summary(run, tmp_path):
     summary = json.loads(result.out)
     assert summary == json.loads((tmp_path / "summary.json").read_text())
     assert {"format_version", "inputs", "settings"} <= set(summary)
-    assert set(summary["model"]) == {"name", "hash", "terms"}
+    assert set(summary["model"]) == {"name", "hash", "terms", "limits"}
     layer = pyogrio.raw.read(tmp_path / "objects.gpkg", layer="building")
     assert layer[3][0].sum() == pytest.approx(summary["classes"]["building"]["area_m2"], rel=0.01)
 
@@ -169,3 +170,22 @@ def test_a_rule_can_be_set(ask_map):
     assert "are 2 " in ask_map(question).out
     assert "are 3 " in ask_map(question, "--rule", "near_m=250").out
     assert ask_map(question, "--rule", "nearness=250").code == 2
+
+
+def test_reports_stand_alone_and_keep_text_as_text(tmp_path):
+    image = write(tmp_path / "a&b.tif", photo())
+    within = polygon_file(tmp_path / "z.geojson", {"<script>x": on_map(shapely.box(0, 0, 40, 100))})
+    askearth.segment(image, tmp_path / "one", within=within)
+    answers = askearth.ask(image, "Any forest?", "<script>y", within=within, out=tmp_path / "two")
+    askearth.change(BEFORE, AFTER, tmp_path / "three")
+    reports = [
+        (tmp_path / name / "report.html").read_text("utf-8") for name in ("one", "two", "three")
+    ]
+    for report in reports:
+        assert "non-commercial" in report
+        assert set(re.findall(r'(?:src|href)="(.{5})', report)) == {"data:"}
+        assert "<script" not in report
+        assert str(tmp_path) not in report
+    assert "&lt;script&gt;x" in reports[0]
+    assert "deforestation" in reports[2]
+    assert "&lt;script&gt;y" in answers[1]._repr_html_()

@@ -173,6 +173,7 @@ def test_results_in_one_folder_neither_clash_nor_go_stale(run, image, tmp_path):
         "summary.json",
         "preview.png",
         "answers.json",
+        "report.html",
         "answer-1.png",
     }
 

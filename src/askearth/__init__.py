@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from askearth.models.folder import load_model as load_model
     from askearth.progress import on_progress as on_progress
     from askearth.raster.vectors import Polygons as Polygons
+    from askearth.web.launch import serve as serve
 
 # Each name is imported when it is first used, so that `askearth --help` loads no GDAL.
 _HOMES = {
@@ -35,6 +36,7 @@ _HOMES = {
     "change": "api.change",
     "Segmentation": "api.segment",
     "segment": "api.segment",
+    "serve": "web.launch",
     "AskEarthError": "errors",
     "load_model": "models.folder",
     "on_progress": "progress",

@@ -1,5 +1,8 @@
 """Errors raised on purpose. Each message names the file, the cause and the fix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class AskEarthError(Exception):
     """Input that cannot be used. The command line prints the message and exits with 2."""
@@ -31,3 +34,15 @@ class MissingExtraError(AskEarthError):
 
 class CorpusError(AskEarthError):
     """A literature export cannot be read or holds no usable text."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Turn a failed import into the command that installs what is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as cause:
+        raise MissingExtraError(
+            f"This needs {cause.name}, which is part of the {extra} extra. In a clone of "
+            f'askearth, run: pip install ".[{extra}]"'
+        ) from cause

@@ -34,6 +34,14 @@ def photograph(pixels: Pixels, valid: Mask) -> Image.Image:
     return Image.fromarray(np.where(valid[..., None], colour, _blank(valid.shape)))
 
 
+def colour_table(colours: Mapping[int, Colour], opacity: float = 1.0) -> NDArray[np.uint8]:
+    """Red, green, blue and alpha for each of the 256 values."""
+    table = np.zeros((256, 4), np.uint8)
+    for value, colour in colours.items():
+        table[value] = (*colour, round(255 * opacity))
+    return table
+
+
 def paint(
     values: NDArray[np.uint8],
     colours: Mapping[int, Colour],
@@ -41,11 +49,8 @@ def paint(
     opacity: float = 1.0,
 ) -> Image.Image:
     """A map in colour, over a photograph or the chequerboard. Other values are clear."""
-    table = np.zeros((256, 4), np.uint8)
-    for value, colour in colours.items():
-        table[value] = (*colour, round(255 * opacity))
     base = under.copy() if under else Image.fromarray(_blank(values.shape).repeat(3, 2))
-    layer = Image.fromarray(table[values])
+    layer = Image.fromarray(colour_table(colours, opacity)[values])
     base.paste(layer, mask=layer)
     return base
 

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import shapely
 
-from askearth import units
 from askearth.annotation.annotate import Annotation, annotate
 from askearth.annotation.vocabulary import Keyword, Vocabulary
-from askearth.api import common
+from askearth.api import common, telling
 from askearth.api.common import CHANGE_FILE, PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
 from askearth.api.keywords import index_of
 from askearth.changes.codes import CHANGED, FOREST, NOT_OBSERVED
@@ -30,11 +29,11 @@ from askearth.raster.scene import SceneInput
 from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import PolygonInput, move, write_layer
 from askearth.raster.zones import Areas, Zones
+from askearth.report import Report
 from askearth.staging import staged
 
 PATCHES_FILE = "patches.gpkg"
 
-KEYWORDS_ARE = "Keywords (context from the literature, not the cause)"
 _PATCHES_IN_SUMMARY = 1000
 LEAST_PATCH_PX = 4
 LEAST_FOREST_PATCH_HA = 0.1
@@ -139,21 +138,26 @@ def _annotator(
 def _captions(annotation: Annotation) -> list[str]:
     if not annotation.scene:
         return []
-    lines = [f"{KEYWORDS_ARE}: {', '.join(word.keyword for word in annotation.scene)}"]
+    lines = [f"{telling.KEYWORDS_ARE}: {', '.join(word.keyword for word in annotation.scene)}"]
     if largest := [f"({n}) {', '.join(each)}" for n, each in enumerate(annotation.patches[:3], 1)]:
         lines.append(f"Largest patches: {'  '.join(largest)}")
     return lines
 
 
-def describe(summary: dict[str, Any]) -> dict[int, str]:
-    """The changed and the unobserved ground of a summary, or of one of its rows, in words."""
-
-    def amount(name: str) -> str:
-        share = units.percent(summary[f"{name}_percent"] or 0)
-        m2 = summary[f"{name}_m2"]
-        return share if m2 is None else f"{units.hectares(m2)} ({share})"
-
-    return {CHANGED: amount("changed"), NOT_OBSERVED: amount("unobserved")}
+def _illustrate(folder: Path, pair: Pair, summary: dict[str, Any], annotation: Annotation) -> None:
+    labels = {
+        CHANGED: f"{summary['change']} {telling.amount(summary, 'changed')}",
+        NOT_OBSERVED: f"not observed {telling.amount(summary, 'unobserved')}",
+    }
+    preview = draw_preview(pair, folder / CHANGE_FILE, labels, _captions(annotation))
+    preview.save(folder / PREVIEW_FILE, compress_level=2)
+    names = pair.before.name, pair.after.name
+    report = Report(telling.title_of(summary["change"].capitalize(), *names))
+    telling.add_change(report, summary, folder / PREVIEW_FILE)
+    telling.add_notes(report, summary["notes"], *names)
+    report.model(summary["model"])
+    report.model(summary["annotator"])
+    report.write(folder)
 
 
 def change(
@@ -175,7 +179,7 @@ def change(
     Args:
         before: The earlier image, folder of tiles, Landsat or Sentinel-2 product, or array.
         after: The later one. The map is on its grid.
-        out: Where `change.tif`, `patches.gpkg`, `summary.json` and `preview.png` go.
+        out: The folder for `change.tif`, `patches.gpkg`, the summary, preview and report.
         gsd_m: The pixel size of images with no georeferencing.
         model: A model folder, in place of the bundled model.
         bands: The numbers of the red, green, blue and near-infrared bands, counted from 1.
@@ -268,14 +272,7 @@ def change(
         }
         columns["keywords"] = np.array(["; ".join(each) for each in annotation.patches], object)
         write_layer(stage / PATCHES_FILE, "patches", shapes, grid, columns)
-        amounts = describe(findings)
-        labels = {
-            CHANGED: f"{card.classes[CHANGED]} {amounts[CHANGED]}",
-            NOT_OBSERVED: f"not observed {amounts[NOT_OBSERVED]}",
-        }
-        draw_preview(pair, stage / CHANGE_FILE, labels, _captions(annotation)).save(
-            stage / PREVIEW_FILE, compress_level=2
-        )
+        _illustrate(stage, pair, summary, annotation)
     placed = move(shapes, lambda points: apply(grid.transform, points))
     patches = tuple(
         Patch(int(number), float(m2) if grid.has_scale else None, float(sure), each, shape)

@@ -1,7 +1,6 @@
 """`train` and `evaluate`."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from askearth.api.common import PathInput
@@ -9,7 +8,7 @@ from askearth.changes.pair import wants_rgb
 from askearth.datasets.files import held_out
 from askearth.datasets.landcover import held_out_examples
 from askearth.datasets.pairs import folder_pairs
-from askearth.errors import ConfigError, MissingExtraError
+from askearth.errors import ConfigError, needs_extra
 from askearth.evaluation.change import score_change
 from askearth.evaluation.landcover import score_landcover
 from askearth.evaluation.scores import Scores
@@ -17,23 +16,12 @@ from askearth.models.folder import Model, ModelInput, load_model
 from askearth.raster.tiling import gdal_session
 
 
-@contextmanager
-def _needs_train_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as cause:
-        raise MissingExtraError(
-            f"This needs {cause.name}, which is part of the train extra. In a clone of askearth, "
-            'run: pip install ".[train]"'
-        ) from cause
-
-
 def train(config: PathInput, out: PathInput, overrides: Sequence[str] = ()) -> Model:
     """Train the model that a config file describes, into the folder `out`.
 
     An interrupted run resumes when it is called again. Each override is `key.subkey=value`.
     """
-    with _needs_train_extra(), gdal_session():
+    with needs_extra("train"), gdal_session():
         from askearth.training.run import run
 
         return run(Path(config), Path(out), overrides)
@@ -46,7 +34,7 @@ def evaluate(model: ModelInput, data: PathInput, overrides: Sequence[str] = ()) 
         raise ConfigError(f"{path} does not exist. Give a labelled folder or a training config.")
     with gdal_session():
         if path.is_file():
-            with _needs_train_extra():
+            with needs_extra("train"):
                 from askearth.training.run import score_on_config
             scores = score_on_config(loaded, path, overrides)
         elif loaded.card.task == "landcover":

@@ -1,10 +1,11 @@
 """Opening a scene, or a pair, as something that questions can be put to."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from askearth.api import common
-from askearth.api.change import change
+from askearth.api.change import Change, change
 from askearth.api.common import PathInput
 from askearth.changes.codes import CHANGED, NOT_OBSERVED, UNCHANGED
 from askearth.changes.pair import on_common_ground, refuse_swapped
@@ -31,8 +32,8 @@ class Look:
     earlier: ClassMap | None = None
     image: Scene | None = None
     notes: list[str] = field(default_factory=list)
-    only_change: bool = False
-    """Whether `map` is the output of `change`, and shows nothing but forest loss."""
+    change: Change | None = None
+    """For a satellite pair, whose `map` shows nothing but forest loss."""
     scratch: object = None
 
 
@@ -48,8 +49,9 @@ def _forest_loss(
     gsd_m: float | None,
     model: Model | None,
     bands: BandChoice | None,
+    corpus: Sequence[PathInput],
 ) -> Look:
-    found = change(before, after, gsd_m=gsd_m, model=model, bands=bands)
+    found = change(before, after, gsd_m=gsd_m, model=model, bands=bands, corpus=corpus)
     source = open_source(after, gsd_m)
     values = {UNCHANGED: "unchanged", CHANGED: FOREST_LOSS}
     class_map = open_class_map(
@@ -57,7 +59,7 @@ def _forest_loss(
         Legend.model_validate({"unlabelled": NOT_OBSERVED, "values": values}),
     )
     class_map = replace(class_map, model=found.summary["model"])
-    return Look(class_map, None, open_scene(source, bands=bands), list(found.notes), True, found)
+    return Look(class_map, None, open_scene(source, bands=bands), list(found.notes), found)
 
 
 def look_at(
@@ -67,6 +69,7 @@ def look_at(
     model: ModelInput | None,
     legend: LegendInput | None,
     bands: BandChoice | None,
+    corpus: Sequence[PathInput],
 ) -> Look:
     """A class map is read as it is, an image is mapped, and a satellite pair goes to `change`."""
     names = _legend(legend)
@@ -79,7 +82,7 @@ def look_at(
     if before is not None and chosen and len(images) == 2:
         too_coarse = model is None and not all(serves(chosen.card, s.grid) for s in images)
         if too_coarse or chosen.card.task == "change":
-            return _forest_loss(before, scene, gsd_m, None if too_coarse else chosen, bands)
+            return _forest_loss(before, scene, gsd_m, None if too_coarse else chosen, bands, corpus)
     scratch, notes = common.Scratch(), list[str]()
 
     def as_map(source: Source, name: str) -> tuple[ClassMap, Scene | None]:
@@ -90,6 +93,6 @@ def look_at(
         mapper.write(scratch.path / name)
         return open_class_map(open_file(scratch.path / name)), mapper.scene
 
-    class_map, image = as_map(sources[0], "now.tif")
+    class_map, image = as_map(sources[0], common.LANDCOVER_FILE)
     earlier = as_map(sources[1], "before.tif")[0] if before is not None else None
     return Look(class_map, earlier, image, notes, scratch=scratch)

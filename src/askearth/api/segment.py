@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from askearth.api import common
+from askearth.api import common, telling
 from askearth.api.common import LANDCOVER_FILE, PREVIEW_FILE, SUMMARY_FILE, MapResult, PathInput
 from askearth.errors import RasterError
 from askearth.landcover.classmap import is_class_map, open_class_map
@@ -11,12 +11,14 @@ from askearth.landcover.mapping import Mapper
 from askearth.landcover.preview import draw_preview
 from askearth.models.folder import ModelInput, load_model
 from askearth.objects.export import write_objects
+from askearth.objects.survey import Survey
 from askearth.raster.bands import BandChoice
 from askearth.raster.scene import SceneInput, open_scene, open_source
 from askearth.raster.source import open_file
 from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import PolygonInput
 from askearth.raster.zones import Areas, Zones
+from askearth.report import Report
 from askearth.staging import staged
 
 OBJECTS_FILE = "objects.gpkg"
@@ -73,7 +75,7 @@ def segment(
 
     Args:
         scene: An image file, a folder of georeferenced tiles, or an array.
-        out: Where `landcover.tif`, `summary.json` and `preview.png` go.
+        out: Where `landcover.tif`, `summary.json`, `preview.png` and `report.html` go.
         gsd_m: The pixel size of an image with no georeferencing.
         model: A model folder, in place of the bundled model.
         bands: The numbers of the red, green and blue bands, counted from 1.
@@ -110,7 +112,12 @@ def segment(
         class_map = open_class_map(open_file(stage / LANDCOVER_FILE))
         shares = {name: cover.share_percent for name, cover in covers.items()}
         draw_preview(mapper.scene, class_map, shares).save(stage / PREVIEW_FILE, compress_level=2)
+        report = Report(telling.title_of("Land cover", source.name))
+        telling.add_cover(report, summary, stage / PREVIEW_FILE)
+        telling.add_notes(report, notes, source.name)
+        report.model(summary["model"])
+        report.write(stage)
         if objects:
-            write_objects(class_map, stage / OBJECTS_FILE)
+            write_objects(Survey(class_map), stage / OBJECTS_FILE)
         del class_map  # Windows cannot move a file that is open.
     return Segmentation(folder / LANDCOVER_FILE, notes, summary, scratch, covers, observed_m2)

@@ -194,6 +194,19 @@ def evaluate(model: str, data: str, overrides: tuple[str, ...], as_json: bool) -
     _print_json(scores.to_dict()) if as_json else print(printing.scores(scores))
 
 
+@app.command()
+@click.argument("scenes", nargs=-1, metavar="[SCENE]...")
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, metavar="N")
+@click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
+@options.reading
+def serve(scenes: tuple[str, ...], **settings: Any) -> None:
+    """Open a map page to look, ask and share.
+
+    Two scenes of one place open as before and after. With none, the demo opens.
+    """
+    askearth.serve(*scenes, **settings)
+
+
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console may lack "²".

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ overrides = click.option(
     help="Override a config value, such as schedule.minutes=5.",
 )
 
-_SCENE = (
+_READING = (
     click.option(
         "--gsd",
         "gsd_m",
@@ -45,6 +46,8 @@ _SCENE = (
         metavar="R,G,B",
         help="Band numbers from 1, such as 3,2,1. A fourth is near-infrared.",
     ),
+)
+_WITHIN = (
     path("--within", metavar="FILE", help="Polygons to work inside, with a row for each."),
     click.option("--layer", metavar="NAME", help="The layer of --within."),
     click.option(
@@ -53,11 +56,12 @@ _SCENE = (
 )
 
 
-def scene(command: Callable[..., Any]) -> Callable[..., Any]:
-    """How a scene is read. `twin_options` turns these into a Python twin's arguments."""
-    for option in reversed(_SCENE):
-        command = option(command)
-    return command
+def _all_of(options: Sequence[Decorator]) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+reading = _all_of(_READING)
+scene = _all_of([*_READING, *_WITHIN])
 
 
 def twin_options(

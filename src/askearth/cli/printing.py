@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from askearth import units
+from askearth.api import telling
 from askearth.api.ask import Answer
-from askearth.api.change import KEYWORDS_ARE, Change, describe
+from askearth.api.change import Change
+from askearth.api.common import MapResult
 from askearth.api.segment import Segmentation
-from askearth.changes.codes import CHANGED, NOT_OBSERVED
 from askearth.evaluation.scores import Scores
 
 
@@ -21,15 +21,11 @@ def table(rows: Iterable[Iterable[object]]) -> str:
 
 
 def segmentation(result: Segmentation) -> str:
-    rows = [
-        [
-            name,
-            units.percent(cover.share_percent),
-            *([] if cover.area_m2 is None else [units.area(cover.area_m2)]),
-        ]
-        for name, cover in result.classes.items()
-    ]
-    return f"{table(rows)}\nWrote {result.path}, with preview.png and summary.json beside it."
+    return f"{table(telling.cover_rows(result.summary['classes']))}\n{_wrote(result)}"
+
+
+def _wrote(result: MapResult) -> str:
+    return f"Wrote {result.path}. See preview.png or report.html beside it."
 
 
 def answer(item: Answer) -> str:
@@ -39,41 +35,19 @@ def answer(item: Answer) -> str:
         for row in item.rows or ()
     ]
     if item.method != "refused":
-        lines.append(f"  [{item.method}; understood as: {item.understood}]")
+        lines.append(f"  ({telling.how_answered(item.to_dict())})")
     return "\n".join(lines)
 
 
 def change(result: Change) -> str:
     summary = result.summary
-    amounts = describe(summary)
-    rows = [[summary["change"], amounts[CHANGED]], ["patches", f"{len(result.patches):,}"]]
-    if result.changed_percent is None:
-        rows = [[summary["change"], "unknown"]]
-    if result.forest_before_m2 is not None:
-        rows.append(["forest at the first date", units.hectares(result.forest_before_m2)])
-    rows.append(["not observed", amounts[NOT_OBSERVED]])
-    if shift := summary["shift"]:
-        rows.append(["shift corrected", f"{shift['columns_px']:g}, {shift['rows_px']:g} px"])
-    if (share := (summary["ndvi_check"] or {}).get("share_of_loss_with_drop")) is not None:
-        rows.append(["loss where NDVI also fell", units.percent(100 * share)])
-    lines = [table(rows)]
+    lines = [table(telling.change_rows(summary))]
     if summary["rows"]:
-        head = ["polygon", summary["change"], "not observed"]
-        lines.append(
-            table([head, *([row["id"], *describe(row).values()] for row in summary["rows"])])
-        )
-    lines += [f"{KEYWORDS_ARE}:"] * bool(result.keywords)
-    if any(word.papers for word in result.keywords):
-        for word in result.keywords:
-            lines.append(f"  {word.keyword}")
-            lines += [
-                f"    {p.title} ({p.year or 'no year'}) {p.doi or ''}".rstrip() for p in word.papers
-            ]
-    elif result.keywords:
-        lines.append(f"  {', '.join(word.keyword for word in result.keywords)}")
-    return "\n".join(
-        [*lines, f"Wrote {result.path}, with patches.gpkg, preview.png and summary.json."]
-    )
+        lines.append(table(telling.change_by_polygon(summary)))
+    if words := summary["keywords"]:
+        lines += [f"{telling.KEYWORDS_ARE}:", f"  {', '.join(w['keyword'] for w in words)}"]
+        lines += [f"  {w['keyword']}: {telling.citation(p)}" for w in words for p in w["papers"]]
+    return "\n".join([*lines, _wrote(result)])
 
 
 def scores(result: Scores) -> str:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from askearth.errors import RasterError
 from askearth.legend import Label, Legend
 from askearth.raster.grid import Grid
 from askearth.raster.masks import read_labels
+from askearth.raster.resample import footprint
 from askearth.raster.source import Source
 
 MAP_TAG = "ASKEARTH_LANDCOVER"
@@ -24,7 +26,7 @@ class MapRecord(Document):
 
     format_version: int = 1
     legend: dict[int, str]
-    model: dict[str, str]
+    model: dict[str, Any]
     gsd_m: PositiveFloat | None = None
     assumed_gsd: bool = False
 
@@ -35,8 +37,8 @@ class ClassMap:
 
     source: Source
     legend: Legend
-    model: dict[str, str] | None = None
-    """The name, hash and terms of the model, if the map is predicted."""
+    model: dict[str, Any] | None = None
+    """The name, hash, terms and limits of the model, if the map is predicted."""
     assumed_gsd: bool = False
 
     @property
@@ -60,8 +62,9 @@ class ClassMap:
         return read_labels(self.source, self.legend, grid)
 
     def skim(self, grid: Grid) -> NDArray[np.uint8]:
-        """Like `read`, for a coarse view of the whole map, from an overview if there is one."""
-        return read_labels(self.source.overview(self.grid.width / grid.width), self.legend, grid)
+        """Like `read`, for a coarse view, from an overview if there is one."""
+        shrink = footprint(grid, self.grid).width // grid.width
+        return read_labels(self.source.overview(shrink), self.legend, grid)
 
 
 def is_class_map(source: Source) -> bool:

@@ -76,9 +76,10 @@ class Model:
         output: NDArray[Any] = self._sessions[threads].run(None, {"pixels": pixels})[0]
         return output
 
-    def provenance(self) -> dict[str, str]:
+    def provenance(self) -> dict[str, Any]:
         """What a result records about the model that made it."""
-        return {"name": self.card.name, "hash": self.hash, "terms": self.card.terms}
+        card = self.card
+        return {"name": card.name, "hash": self.hash, "terms": card.terms, "limits": card.limits}
 
 
 ModelInput = str | os.PathLike[str] | Model

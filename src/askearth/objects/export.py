@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import shapely
 
-from askearth.landcover.classmap import ClassMap
 from askearth.objects.collection import Objects
 from askearth.objects.survey import Survey
 from askearth.raster.vectors import move, write_layer
@@ -28,9 +27,8 @@ def write_evidence(
     write_layer(path, layer, move(shapes, survey.grid.from_ground), survey.grid, fields)
 
 
-def write_objects(class_map: ClassMap, path: Path) -> None:
+def write_objects(survey: Survey, path: Path) -> None:
     """One layer a class."""
-    survey = Survey(class_map)
     for name in survey.catalogue.classes:
         if name != "background":
             write_evidence(path, name, survey.of_kind(name), survey)

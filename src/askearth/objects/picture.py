@@ -12,7 +12,7 @@ from askearth.raster.scene import Scene
 from askearth.raster.vectors import move
 from askearth.raster.zones import burn
 
-_MARK, _ZONE = (255, 40, 220), (255, 255, 255)
+MARK, _ZONE = (255, 40, 220), (255, 255, 255)
 
 
 class Backdrop:
@@ -32,13 +32,13 @@ class Backdrop:
                 objects.whole(), lambda xy: survey.grid.to_grid(survey.grid.from_ground(xy), view)
             )
             filled = burn(shapes[shapely.area(shapes) > 0], view.window)
-            picture = pictures.paint(filled.view("uint8"), {1: _MARK}, picture, 0.3)
-            pictures.outline(picture, shapely.simplify(shapes, 0.5), _MARK)
+            picture = pictures.paint(filled.view("uint8"), {1: MARK}, picture, 0.3)
+            pictures.outline(picture, shapely.simplify(shapes, 0.5), MARK)
         if survey.zones:
             pictures.outline(
                 picture, move(survey.zones.shapes, lambda xy: survey.grid.to_grid(xy, view)), _ZONE
             )
-        legend = [(_MARK, "evidence")]
+        legend = [(MARK, "evidence")]
         legend += [(survey.map.colours[n], label.name) for n, label in survey.map.labels.items()]
         panels = {"Evidence": picture, "Map": self.map}
         return pictures.sheet(panels, legend, notes, view if survey.map.knows_metres else None)

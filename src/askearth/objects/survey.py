@@ -1,8 +1,9 @@
 """Look once, ask many: what has been found on a map, kept for every later question."""
 
+import copy
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -58,13 +59,23 @@ class Survey:
         self.grid: Grid = later.grid if later else class_map.grid
         self.catalogue = Catalogue(class_map.labels)
         self._found: dict[Hashable, Any] = {}
+        self._by_zones: dict[Hashable, Any] = {}
         self._ids_used: list[int] = later._ids_used if later else [0]
         self.earlier = Survey(earlier, rules, zones, later=self) if earlier else None
 
-    def remember(self, key: Hashable, find: Callable[[], T]) -> T:
-        if key not in self._found:
-            self._found[key] = find()
-        return self._found[key]
+    def within(self, zones: Zones) -> "Survey":
+        """This survey with other zones. What does not depend on them is shared."""
+        other = copy.copy(self)
+        other.zones, other._by_zones = zones, {}
+        other.earlier = self.earlier.within(zones) if self.earlier else None
+        return other
+
+    def remember(self, key: Hashable, find: Callable[[], T], *, zoned: bool = False) -> T:
+        """`zoned` marks what depends on the zones."""
+        store = self._by_zones if zoned else self._found
+        if key not in store:
+            store[key] = find()
+        return store[key]
 
     @property
     def _tiles(self) -> list[Window]:
@@ -93,7 +104,7 @@ class Survey:
                 totals.add(values, window)
             return totals
 
-        return self.remember(("totals", earlier), add_up)
+        return self.remember(("totals", earlier), add_up, zoned=True)
 
     def numbered(self, pieces: Shapes, groups: NDArray[np.intp] | None = None) -> Objects:
         """Objects with new ids: one a group, or else one a piece."""
@@ -127,10 +138,10 @@ class Survey:
     def _pixels_of(self, name: str) -> Pixels:
         return Pixels(self.catalogue.labels(name) or frozenset())
 
-    @cached_property
+    @property
     def network(self) -> Network:
-        roads = self._pixels_of("road")
-        return find_network(lambda grid: self.mask(roads, grid), self.grid, self.rules.spur_m)
+        read = partial(self.mask, self._pixels_of("road"))
+        return self.remember("network", lambda: find_network(read, self.grid, self.rules.spur_m))
 
     def lines(self, least_width_m: float = 0) -> Objects:
         """The centre lines of roads at least that wide. Lines that meet are one object."""

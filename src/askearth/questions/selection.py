@@ -188,7 +188,7 @@ def select(
     objects = survey.remember(common, find)
     if scoped and survey.zones:
         zone, place = survey.remember(
-            ("zones", common), lambda: _owned(survey, objects, is_ground(things))
+            ("zones", common), lambda: _owned(survey, objects, is_ground(things)), zoned=True
         )
         keep = np.zeros(len(objects), bool)
         keep[place if scope is None else place[zone == scope]] = True
@@ -239,7 +239,9 @@ def clipped(survey: Survey, things: q.Things, scope: int | None, *, lines: bool 
             found = found.clip(_region(survey, condition), outside=getattr(condition, "negated"))  # noqa: B009
         return found
 
-    found = survey.remember(("clipped", things, lines, scope if ranked else None), find)
+    found = survey.remember(
+        ("clipped", things, lines, scope if ranked else None), find, zoned=ranked
+    )
     return in_zone(survey, found, scope)
 
 

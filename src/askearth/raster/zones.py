@@ -16,7 +16,7 @@ from askearth.errors import VectorError
 from askearth.raster import windows
 from askearth.raster.grid import Grid
 from askearth.raster.source import Mask
-from askearth.raster.vectors import PolygonInput, Shapes, as_polygons, move
+from askearth.raster.vectors import PolygonInput, Shapes, as_polygons, clip_polygons, move
 
 Areas = NDArray[np.float64]
 """Square metres for each of the 256 map values, along the last axis."""
@@ -28,9 +28,22 @@ def box_of(window: Window) -> shapely.Polygon:
     return shapely.Polygon(windows.outline(window))
 
 
+def trimmed(shapes: Shapes, window: Window) -> Shapes:
+    """`shapes`, with the intricate ones cut down to `window` so that drawing them is quick.
+
+    `shapely.clip_by_rect` can return the whole rectangle for a shape that grazes it.
+    """
+    shapes = shapes.copy()
+    intricate = shapely.get_num_coordinates(shapes) > 500
+    flat = intricate & (shapely.get_dimensions(shapes) == 2)
+    shapes[flat] = clip_polygons(shapes[flat], box_of(window))
+    shapes[intricate & ~flat] = shapely.intersection(shapes[intricate & ~flat], box_of(window))
+    return shapes
+
+
 def burn(shapes: Shapes, window: Window) -> Mask:
     """Which pixel centres of `window` lie in any of `shapes`."""
-    near = shapely.clip_by_rect(shapes, *box_of(windows.grow(window, 1)).bounds)
+    near = trimmed(shapes, windows.grow(window, 1))
     near = near[~shapely.is_empty(near)]
     if not len(near):
         return np.zeros((window.height, window.width), bool)

@@ -32,6 +32,7 @@ class Words(Document):
 class AnnotationConfig(PairConfig):
     task: Literal["annotation"]
     words: Words
+    change_model: str | None = Field(None, description="A forest model to start from, and to read")
     changed: str = Field("deforestation", description="The label of a pair with change")
     unchanged: str = "forest"
     tags: dict[str, list[str]] = Field({}, description="More labels, each with its Planet tags")

@@ -40,7 +40,7 @@ class Chip:
 
 
 class Examples:
-    """Draws `pixels`, and `labels` that are 1, 0 or unknown."""
+    """Draws `pixels`, their `allowed` classes, and `labels` that are 1, 0 or unknown."""
 
     def __init__(self, config: AnnotationConfig, *, held_out: bool) -> None:
         self.config, self.made, self.crops = config, None, None
@@ -86,7 +86,7 @@ class Examples:
             elif "cloudy" in tags:
                 known[name] = share[NOT_OBSERVED] > _PRESENT_SHARE
         labels = np.array([known.get(name, UNKNOWN) for name in self.config.labels], np.float32)
-        return {"pixels": sample["pixels"], "labels": labels}
+        return sample | {"labels": labels}
 
     def _chip(self, rng: np.random.Generator) -> Sample:
         chip, size = self.chips[rng.choice(len(self.chips), p=self._chances)], self.config.crop
@@ -103,7 +103,12 @@ class Examples:
             [sensor(rng, ground, False) for _ in range(2)] if rng.random() < 0.6 else [ground] * 2
         )
         pixels = (np.concatenate(dates, 2) + colours.DARK_LEVEL).clip(0, 255).astype(np.uint8)
-        return {"pixels": pixels.transpose(2, 0, 1), "labels": chip.labels}
+        anything_but_loss = np.full((size, size), sum(BIT.values()) - BIT[CHANGED], np.int32)
+        return {
+            "pixels": pixels.transpose(2, 0, 1),
+            "allowed": anything_but_loss,
+            "labels": chip.labels,
+        }
 
     def __call__(self, rng: np.random.Generator) -> Sample:
         if self.chips and rng.random() < _CHIP_SHARE:

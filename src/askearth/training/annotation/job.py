@@ -5,27 +5,54 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load as load_weights
 from torch import Tensor, nn
 from torch.nn import functional
 
 from askearth.annotation.vocabulary import Vocabulary
+from askearth.changes.codes import FOREST_CLASSES
 from askearth.corpus.encoder import sentence_encoder, unit
 from askearth.errors import ConfigError
 from askearth.evaluation.retrieval import average_precision, recall_at
 from askearth.evaluation.scores import Scores, Table
-from askearth.models.card import KEYWORDS_FILE
+from askearth.models.card import KEYWORDS_FILE, WEIGHTS_FILE
 from askearth.models.dense import pad_for_network
-from askearth.models.folder import Model
+from askearth.models.folder import Model, load_model
 from askearth.raster.bands import RGB
 from askearth.training.annotation import words
 from askearth.training.annotation.config import AnnotationConfig
 from askearth.training.annotation.examples import Examples
+from askearth.training.networks.unet import ChangeNetwork, UNetSettings
 from askearth.training.networks.visual_semantic import VisualSemanticNetwork
+from askearth.training.pixel_loss import partial_label_loss
 
 _PAIRS_SCORED = 400
 _MAIN_WEIGHT = 1.8
 """Changed and unchanged count for this many of the other labels in a target."""
 _SHARPNESS = 12.0
+_MAP_WEIGHT = 2.0
+
+
+def _restore(model: Model) -> ChangeNetwork:
+    if model.card.classes != FOREST_CLASSES:
+        raise ConfigError(f"{model.folder} is not a forest model. Choose another change_model.")
+    settings = UNetSettings.model_validate(model.card.network | {"pretrained": False})
+    network = ChangeNetwork(settings, len(model.card.classes), len(model.card.bands))
+    network.load_state_dict(load_weights(model.read(WEIGHTS_FILE)))
+    return network
+
+
+def _ranking_loss(nearness: Tensor, labels: Tensor) -> Tensor:
+    """Related words lie so close that the cosine loss alone hardly cares which comes first.
+
+    Labels that are present should beat those that are absent, and the main one every keyword.
+    """
+    among_labels = nearness[:, : labels.shape[1]]
+    gaps = among_labels[:, :, None] - among_labels[:, None, :]
+    ordered = (labels == 1)[:, :, None] & (labels == 0)[:, None, :]
+    main = labels[:, :2].clamp(min=0)
+    first = -((2 * _SHARPNESS * nearness).log_softmax(1)[:, :2] * main).sum(1).mean()
+    return functional.softplus(-_SHARPNESS * gaps)[ordered].mean() + first
 
 
 class AnnotationJob:
@@ -42,35 +69,51 @@ class AnnotationJob:
             )
         )
         self.vectors = words.embed(config, self.keywords)
-        self.network = VisualSemanticNetwork(config.network, self.vectors.shape[1])
+        self.start = load_model(config.change_model, "change") if config.change_model else None
+        change = _restore(self.start) if self.start else ChangeNetwork(config.network, 1, 3)
+        self.network = VisualSemanticNetwork(
+            change, self.vectors.shape[1], reads_map=bool(self.start)
+        )
 
     def loss(self, network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
         """The paper's cosine loss, towards the mean of an image's labels."""
-        seen, labels = functional.normalize(network(batch["pixels"]).float()), batch["labels"]
-        vectors = torch.from_numpy(self.vectors[: labels.shape[1]]).to(seen.device)
+        labels, loss = batch["labels"], torch.zeros((), device=batch["labels"].device)
+        if self.start:
+            output, logits = network(batch["pixels"], with_map=True)
+            loss = _MAP_WEIGHT * partial_label_loss(logits, batch["allowed"], 0.5)
+        else:
+            output = network(batch["pixels"])
+        seen = functional.normalize(output.float())
+        vectors = torch.from_numpy(self.vectors).to(seen.device)
         present = labels.clamp(min=0)
         weighted = torch.cat([present[:, :2] * _MAIN_WEIGHT, present[:, 2:]], 1)
-        loss = 1 - functional.cosine_similarity(seen, weighted @ vectors).mean()
+        target = weighted @ vectors[: labels.shape[1]]
+        loss = loss + 1 - functional.cosine_similarity(seen, target).mean()
         if self.config.ranking:
-            # Related words lie so close that the cosine loss alone hardly cares which comes first.
-            nearness = seen @ vectors.T
-            gaps = nearness[:, :, None] - nearness[:, None, :]
-            ordered = (labels == 1)[:, :, None] & (labels == 0)[:, None, :]
-            loss = (
-                loss + self.config.ranking * functional.softplus(-_SHARPNESS * gaps)[ordered].mean()
-            )
+            loss = loss + self.config.ranking * _ranking_loss(seen @ vectors.T, labels)
         return loss
 
     def describe(self, folder: Path) -> dict[str, Any]:
         config = self.config
         np.save(folder / KEYWORDS_FILE, self.vectors.astype(np.float16))
-        return config.card_entries() | {
-            "classes": dict(enumerate(config.labels)),
-            "bands": list(RGB),
-            "normalisation": self.network.normalise.statistics,
-            "keywords": self.keywords,
-            "text_encoder": sentence_encoder().hash if config.words.vectors == "sentence" else None,
-        }
+        started = (
+            {"network": self.start.card.network | {"change_model": self.start.hash}}
+            if self.start
+            else {}
+        )
+        return (
+            config.card_entries()
+            | started
+            | {
+                "classes": dict(enumerate(config.labels)),
+                "bands": list(RGB),
+                "normalisation": self.network.normalise.statistics,
+                "keywords": self.keywords,
+                "text_encoder": sentence_encoder().hash
+                if config.words.vectors == "sentence"
+                else None,
+            }
+        )
 
 
 def _candidates(model: Model, config: AnnotationConfig) -> Vocabulary:

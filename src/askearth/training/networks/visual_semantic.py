@@ -1,29 +1,49 @@
 """The change paper's visual-semantic model (section 2.5): an encoder and a regression head."""
 
+import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
-from askearth.training.networks.unet import ChangeNetwork, UNetSettings
+from askearth.training.networks.layers import convolution
+from askearth.training.networks.unet import ChangeNetwork
+
+_HIDDEN = 512
 
 
 class VisualSemanticNetwork(nn.Module):
-    """The bands of two 8-bit dates, stacked, to one vector in a space of words."""
+    """The bands of two 8-bit dates, stacked, to one vector in a space of words.
 
-    _HIDDEN = 512
+    The paper's head sees the change network's encoder only. With `reads_map` it also sees how much
+    of each class the decoder finds, since one label an image teaches little about small clearings.
+    """
 
-    def __init__(self, settings: UNetSettings, dimensions: int, bands: int = 3) -> None:
+    def __init__(self, change: ChangeNetwork, dimensions: int, *, reads_map: bool = False) -> None:
         super().__init__()
-        change = ChangeNetwork(settings, 1, bands)
-        self.normalise, self.encoder = change.normalise, change.unet.encoder
+        unet = change.unet
+        self.normalise, self.encoder = change.normalise, unet.encoder
         channels = self.encoder.out_channels[-1]
+        self.reads_map = reads_map
+        if reads_map:
+            self.decoder, self.classify = unet.decoder, unet.segmentation_head
+            self.widen = convolution(channels, _HIDDEN // 2)
+            channels = _HIDDEN // 2 + 3 * self.classify[0].out_channels
         self.head = nn.Sequential(
             nn.BatchNorm1d(channels),
-            nn.Dropout(0.1),
-            nn.Linear(channels, self._HIDDEN),
+            nn.Dropout(0.0 if reads_map else 0.1),
+            nn.Linear(channels, _HIDDEN),
             nn.ReLU(),
-            nn.BatchNorm1d(self._HIDDEN),
+            nn.BatchNorm1d(_HIDDEN),
             nn.Dropout(0.2),
-            nn.Linear(self._HIDDEN, dimensions),
+            nn.Linear(_HIDDEN, dimensions),
         )
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        return self.head(self.encoder(self.normalise(pixels))[-1].amax((2, 3)))
+    def forward(self, pixels: Tensor, *, with_map: bool = False) -> Tensor | tuple[Tensor, Tensor]:
+        features = self.encoder(self.normalise(pixels))
+        if not self.reads_map:
+            return self.head(features[-1].amax((2, 3)))
+        logits = self.classify(self.decoder(features))
+        cells = functional.avg_pool2d(logits.float().softmax(1), 4)
+        shares = [cells.amax((2, 3)), *((c.mean((2, 3)) + 1e-3).log() for c in (cells, cells**3))]
+        looks = functional.dropout(self.widen(features[-1]).amax((2, 3)), 0.2, self.training)
+        vector = self.head(torch.cat([looks, *shares], 1))
+        return (vector, logits) if with_map else vector

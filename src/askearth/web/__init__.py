@@ -1,0 +1,1 @@
+"""The map page: a thin layer over the Python twins."""
