@@ -17,11 +17,7 @@ from askearth.evaluation.change import count_outcomes
 from askearth.evaluation.scores import overlap_scores
 
 CONFIGS = Path(__file__).parents[1] / "configs"
-SETS = {
-    "ombria-flood": [],
-    # Its changes have no direction, and its dates differ widely in colour.
-    "sztaki": ["swap_dates=true", "augmentation.colour=0.2"],
-}
+SETS = ("ombria-flood", "sztaki")
 
 
 def differences(folder):
@@ -46,21 +42,21 @@ def differencing(root):
     return {"all": f1(test, threshold)} | each
 
 
-def trained(config, root, out, minutes, overrides):
+def trained(config, root, out, minutes):
     if not (out / "card.json").exists():
         budget = [f"schedule.minutes={minutes}", "schedule.steps=null"]
-        askearth.train(CONFIGS / f"{config}.yaml", out, [f"data={root}", *budget, *overrides])
+        askearth.train(CONFIGS / f"{config}.yaml", out, [f"data={root}", *budget])
     scores = askearth.evaluate(out, root)
     each = {name: row["f1"] for name, row in scores.tables.get("by_pair", {}).items()}
     return {"all": scores.headline["f1"]} | each
 
 
 def main(data, out, minutes="3"):
-    for name, overrides in SETS.items():
+    for name in SETS:
         root = Path(data) / "pairs" / name
-        for config, extra in (("change-small", overrides), ("change-paper", [])):
+        for config in ("change-small", "change-paper"):
             folder = Path(out) / f"{name}-{config}"
-            print(name, config, trained(config, root, folder, minutes, extra), flush=True)
+            print(name, config, trained(config, root, folder, minutes), flush=True)
         print(name, "differencing", differencing(root), flush=True)
 
 

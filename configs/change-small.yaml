@@ -5,19 +5,18 @@ name: change-small
 data: ../data/change
 
 network:
-  encoder: tu-mobilenetv4_conv_small.e2400_r224_in1k
+  encoder: tu-resnet18.a1_in1k
   pretrained: true
   decoder: [48, 32, 16, 16]
   attention: false
-  padding: edge
-crop: 128
-balance: 0.4
+crop: 96
+balance: 0.25
 cross_entropy: 1.0
-augmentation: {scales: [0.85, 1.0, 1.0, 1.2], rotate: any, colour: 0.12}
+augmentation: {scales: [0.85, 1.0, 1.0, 1.2], rotate: any, colour: 0.1}
 schedule:
   minutes: 3
-  batch_size: 16
-  learning_rate: 0.003
+  batch_size: 24
+  learning_rate: 0.002
   warmup: 0.05
 
 sources:

@@ -38,7 +38,7 @@ def corpus(tmp_path):
     """Twelve made papers on three subjects."""
     subjects = {
         "Deforestation in {}": (
-            "Cattle ranching drives deforestation of the forest. This study maps cattle ranching."
+            "Much deforestation is from cattle ranching. This study of cattle ranching shows it."
         ),
         "Rivers of {}": "Floods carry sediment down the river, and the forest shelters fish.",
         "Towns in {}": "Housing and roads spread as the population of each town grows.",

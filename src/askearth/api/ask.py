@@ -131,11 +131,10 @@ class Asker:
 
     def suggestions(self) -> list[str]:
         """Questions that can be answered, about things that this scene has."""
-        classes = tuple(self.survey.catalogue.classes) if not self.look.change else ()
         fitting = []
         for text, needs in SUGGESTIONS.items():
             with suppress(RefusalError), gdal_session():
-                self._checked(parse(text, classes))
+                self._checked(self._parse(text))
                 if all(Scope(self.survey).area_m2(Things(kind)) for kind in needs):
                     fitting.append(text)
         return fitting
@@ -160,6 +159,10 @@ class Asker:
             write_objects(self.survey, stage / OBJECTS_FILE)
         return Path(out) / OBJECTS_FILE
 
+    def _parse(self, text: str) -> Query:
+        dates = [] if self.look.change else filter(None, [self.survey, self.survey.earlier])
+        return parse(text, tuple(name for date in dates for name in date.catalogue.classes))
+
     def _checked(self, query: Query) -> Query:
         """`query` as it applies to this scene's maps."""
         query = about_loss(query, FOREST_LOSS) if self.look.change else query
@@ -171,9 +174,7 @@ class Asker:
         text = question if isinstance(question, str) else wording.question(question, self.rules)
         survey, understood = self.survey, None
         try:
-            classes = tuple(survey.catalogue.classes) if not self.look.change else ()
-            classes += tuple(survey.earlier.catalogue.classes if survey.earlier else ())
-            query = parse(question, classes) if isinstance(question, str) else question
+            query = self._parse(question) if isinstance(question, str) else question
             understood = wording.question(query, self.rules)
             checked = self._checked(query)
         except RefusalError as refusal:
@@ -200,8 +201,9 @@ class Asker:
         suggestion = None
         for nearest in filter(None, [refusal.suggestion, Overview("cover")]):
             with suppress(RefusalError):
-                self._checked(nearest)
-                suggestion = suggestion or wording.question(nearest, self.rules)
+                offered = wording.question(nearest, self.rules)
+                self._checked(self._parse(offered))
+                suggestion = suggestion or offered
         sentence = refusal.reason + (
             f' The nearest question that can be answered is "{suggestion}"' if suggestion else ""
         )

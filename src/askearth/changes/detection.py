@@ -15,12 +15,15 @@ from askearth.raster import windows
 from askearth.raster.collar import dilate
 from askearth.raster.grid import Grid
 from askearth.raster.resample import footprint, nearest
+from askearth.raster.source import Mask
 from askearth.raster.tiling import cores, run_tiles, workers_for
 from askearth.raster.zones import Zones
 
 _CONTEXT_PX = 64
 _CLOUD_FRINGE_PX = 2
-"""Thin cloud and half shadow lie around what a model or a quality band marks."""
+"""Thin cloud and half shadow lie around what a model marks."""
+_CLOUD_VEIL_PX = 8
+"""A cloud's thin edge can look like a clearing, so change this close to one is not trusted."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,15 @@ def detect(
     return run_tiles(lambda t: detect_tile(pair, model, grid.part(t), threads), tiles, "Comparing")
 
 
+def _with_fringe(cloud: Mask, changed: Mask) -> Mask:
+    if not cloud.any():
+        return cloud
+    hidden = dilate(cloud, _CLOUD_FRINGE_PX)
+    for _ in range(_CLOUD_VEIL_PX):
+        hidden |= dilate(hidden, 1) & changed
+    return hidden
+
+
 def detect_tile(pair: Pair, model: Model, tile: Grid, threads: int) -> Detection:
     wide = windows.grow(footprint(tile, pair.working), _CONTEXT_PX)
     context = pair.working.part(dense.on_lattice(wide, pair.working))
@@ -66,7 +78,8 @@ def detect_tile(pair: Pair, model: Model, tile: Grid, threads: int) -> Detection
     hidden = ~valid
     if NOT_OBSERVED in codes:
         cloud = nearest(best == codes.index(NOT_OBSERVED), prediction.grid, context)
-        hidden |= dilate(cloud, _CLOUD_FRINGE_PX)
+        changed = nearest(best == codes.index(CHANGED), prediction.grid, context)
+        hidden |= _with_fringe(cloud, changed)
     values[nearest(hidden, context, tile)] = NOT_OBSERVED
     if not valid.all() and pair.working.width != pair.after.grid.width:
         values[~pair.after.read(tile)[1]] = NOT_OBSERVED  # Its no-data is finer than `context`.

@@ -62,8 +62,8 @@ class ClassMap:
         return read_labels(self.source, self.legend, grid)
 
     def skim(self, grid: Grid) -> NDArray[np.uint8]:
-        """Like `read`, for a coarse view, from an overview if there is one."""
-        shrink = footprint(grid, self.grid).width // grid.width
+        """Like `read`, for a coarse view. Another program's overviews may blend classes."""
+        shrink = footprint(grid, self.grid).width // grid.width if self.model else 1
         return read_labels(self.source.overview(shrink), self.legend, grid)
 
 
