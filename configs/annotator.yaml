@@ -41,7 +41,7 @@ words:
     land use change, land conversion, habitat loss, carbon emissions, slash and burn, fire,
     agricultural expansion, pasture, cattle ranching, cropland, plantation, smallholder farming,
     shifting cultivation, agroforestry, rainforest, intact forest, old growth, canopy cover, woodland,
-    secondary forest, reforestation, conservation, protected area, biodiversity, carbon stock,
+    secondary forest, conservation, protected area, biodiversity, carbon stock,
     biomass, road construction, infrastructure, highway, river, wetland, reservoir, floodplain,
     riparian forest, watershed, village, urban expansion, rural community, gold mining, bare soil,
     soil erosion, savanna, cloud cover, haze,

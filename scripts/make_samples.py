@@ -41,21 +41,14 @@ def write(path, pixels, crs, transform, credit):
 
 
 def aerial(wheel):
-    """Colour at 1 m, sharpened with the panchromatic band at 0.5 m."""
+    """The hue of the colour bands, whose true pixels are 2 m, on the panchromatic band at 0.5 m."""
     folder = f"/vsizip/{{{wheel}}}/solaris/data/preproc_tutorial"
     with rasterio.open(f"{folder}/pan1.tif") as pan, rasterio.open(f"{folder}/ms1.tif") as colour:
         sharp = pan.read(1)
-        soft = np.asarray(
-            Image.fromarray(sharp.astype("float32")).reduce(2).resize(sharp.shape, Image.BICUBIC)
-        )
-        rgb = colour.read([3, 2, 1], out_shape=pan.shape, resampling=Resampling.cubic)
-        write(
-            AERIAL,
-            picture((rgb * (sharp / soft.clip(1)).clip(0.5, 2)).clip(0)),
-            pan.crs,
-            pan.transform,
-            AERIAL_CREDIT,
-        )
+        rgb = colour.read([3, 2, 1], out_shape=(150, 150), resampling=Resampling.average)
+        hue = (rgb / rgb.mean(0).clip(1)).astype("float32")
+        smooth = [Image.fromarray(band).resize(sharp.shape, Image.BILINEAR) for band in hue]
+        write(AERIAL, picture(np.stack(smooth) * sharp), pan.crs, pan.transform, AERIAL_CREDIT)
 
 
 def pair(sdist):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from askearth.api.ask import Answer as Answer
+    from askearth.api.answer import Answer as Answer
     from askearth.api.ask import Asker as Asker
     from askearth.api.ask import ask as ask
     from askearth.api.change import Change as Change
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that `askearth --help` loads no GDAL.
 _HOMES = {
-    "Answer": "api.ask",
+    "Answer": "api.answer",
     "Asker": "api.ask",
     "ask": "api.ask",
     "demo": "api.demo",

@@ -152,6 +152,7 @@ def test_pairs_that_cannot_be_compared(save):
         ),
         "same size": write(save("x", SCENE), SCENE[:, :50], crs=None),
         "taken on 2020-05-01": save("early", SCENE, tags={"ACQUISITION_DATE": "2019-12-31"}),
+        "vegetation index": save("index", np.random.default_rng(0).uniform(0.6, 0.9, (192, 192))),
         "pixels of 500 m": save("coarse", SCENE, metres(500)),
     }
     before = save("a", SCENE, tags={"ACQUISITION_DATE": "2020-05-01T10:00:00Z"})

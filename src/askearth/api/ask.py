@@ -2,32 +2,32 @@
 
 import copy
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import shapely
 
-from askearth.api import common, telling
+from askearth.api import common
+from askearth.api.answer import Answer
+from askearth.api.answer_files import OUTDATED, cover_of, write_answers
 from askearth.api.change import PATCHES_FILE
-from askearth.api.common import PREVIEW_FILE, PathInput
+from askearth.api.common import PathInput
 from askearth.api.look import FOREST_LOSS, LegendInput, look_at
 from askearth.api.segment import OBJECTS_FILE
 from askearth.documents import validate
 from askearth.errors import ConfigError, RasterError, VectorError
 from askearth.models.folder import ModelInput
-from askearth.objects.export import write_evidence, write_objects
-from askearth.objects.picture import Backdrop
+from askearth.objects.export import write_objects
 from askearth.objects.rules import Rules
 from askearth.objects.survey import ANY_LABEL, Survey
 from askearth.questions import wording
 from askearth.questions.answering import answer
 from askearth.questions.checks import ensure_answerable
 from askearth.questions.loss import about_loss
-from askearth.questions.measures import Evidence, Finding, Scope
+from askearth.questions.measures import Finding, Scope
 from askearth.questions.parser import parse
 from askearth.questions.query import Overview, Query, RefusalError, Things
 from askearth.questions.suggestions import SUGGESTIONS
@@ -36,41 +36,7 @@ from askearth.raster.scene import SceneInput
 from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import PolygonInput, Shapes, move, polygons_of
 from askearth.raster.zones import Zones
-from askearth.report import Report
 from askearth.staging import staged
-
-ANSWERS_FILE = "answers.json"
-EVIDENCE_FILE = "evidence.gpkg"
-
-
-@dataclass(frozen=True)
-class Answer:
-    """`value` is in m, m² or percent, whatever unit the sentence in `answer` uses."""
-
-    question: str
-    answer: str
-    value: Any
-    unit: str | None
-    method: Literal["measured", "learned", "refused"]
-    understood: str | None
-    suggestion: str | None = None
-    """For a refusal, the nearest question that can be answered."""
-    rows: tuple[dict[str, Any], ...] | None = None
-    query: Query | None = field(default=None, repr=False)
-    _evidence: Evidence | None = field(default=None, repr=False, compare=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        always = ("question", "answer", "value", "unit", "method", "understood")
-        extra = {"suggestion": self.suggestion, "rows": self.rows and list(self.rows)}
-        return {key: getattr(self, key) for key in always} | {k: v for k, v in extra.items() if v}
-
-    def _repr_html_(self) -> str:
-        report = Report()
-        telling.add_answer(report, self.to_dict())
-        return report.fragment()
-
-    def __str__(self) -> str:
-        return self.answer
 
 
 class Asker:
@@ -124,10 +90,10 @@ class Asker:
 
     def evidence(self, answer: Answer) -> Shapes:
         """The objects behind an answer, in the scene's pixel coordinates."""
-        if answer._evidence is None:
+        if answer.find_evidence is None:
             return np.empty(0, object)
         with gdal_session():
-            return move(answer._evidence().whole(), self.survey.grid.from_ground)
+            return move(answer.find_evidence().whole(), self.survey.grid.from_ground)
 
     def suggestions(self) -> list[str]:
         """Questions that can be answered, about things that this scene has."""
@@ -140,7 +106,7 @@ class Asker:
         return fitting
 
     def _copy(self, file: Path, out: PathInput) -> Path:
-        with staged(Path(out), common.paths_among(*self._inputs.values())) as stage:
+        with self._staged(out) as stage:
             shutil.copy(file, stage)
         return Path(out) / file.name
 
@@ -155,7 +121,7 @@ class Asker:
         """Write a GeoPackage of every class, or of a satellite pair's patches, into `out`."""
         if self.look.change:
             return self._copy(self.look.change.folder / PATCHES_FILE, out)
-        with gdal_session(), staged(Path(out), common.paths_among(*self._inputs.values())) as stage:
+        with self._staged(out) as stage:
             write_objects(self.survey, stage / OBJECTS_FILE)
         return Path(out) / OBJECTS_FILE
 
@@ -184,7 +150,7 @@ class Asker:
             rows = tuple(self._rows(checked)) or None
         return Answer(
             text, found.sentence, found.value, found.unit, "measured", understood,
-            rows=rows, query=query, _evidence=found.evidence,
+            rows=rows, query=query, find_evidence=found.evidence,
         )  # fmt: skip
 
     def _rows(self, query: Query) -> Iterable[dict[str, Any]]:
@@ -211,69 +177,19 @@ class Asker:
 
     def save(self, answers: Iterable[Answer], out: PathInput) -> None:
         """Write `answers.json`, the report, and for each answer its objects and a picture."""
-        answers, look, survey = list(answers), self.look, self.survey
-        inputs = common.paths_among(*self._inputs.values())
-        stale = [EVIDENCE_FILE, "answer-[0-9].png", "answer-[0-9]*[0-9].png"]
-        with gdal_session(), staged(Path(out), inputs, outdates=stale) as stage:
-            records = [item.to_dict() for item in answers]
-            backdrop = Backdrop(survey, look.image)
-            for number, (item, record) in enumerate(zip(answers, records, strict=True), 1):
-                if item.method == "refused":
-                    continue
-                objects = item._evidence() if item._evidence else None
-                record["picture"] = f"answer-{number}.png"
-                backdrop.marked(objects, [item.understood or "", item.answer]).save(
-                    stage / record["picture"], compress_level=2
-                )
-                if objects is not None:
-                    record["layer"] = f"answer_{number}"
-                    write_evidence(
-                        stage / EVIDENCE_FILE,
-                        record["layer"],
-                        objects,
-                        survey,
-                        question=item.question,
-                    )
-            summary = common.summary_of(
-                {role: common.name_of(given) for role, given in self._inputs.items()},
-                {
-                    "gsd_m": survey.grid.gsd_m if look.map.knows_metres else None,
-                    "rules": self.rules.model_dump(),
-                },
-                look.map.model,
-                answers=records,
-                notes=look.notes,
-            )
-            common.write_json(stage / ANSWERS_FILE, summary)
-            self._report(records, stage).write(stage)
-
-    def _report(self, records: list[dict[str, Any]], folder: Path) -> Report:
-        look = self.look
-        dates = (self._inputs[role] for role in ("before", "scene"))
-        names = [common.name_of(given) for given in dates if given is not None]
-        report = Report(telling.title_of("Questions", *names))
-        if look.change:
-            telling.add_change(report, look.change.summary, look.change.folder / PREVIEW_FILE)
-        else:
-            report.table(telling.cover_rows(self.cover()))
-        for record in records:
-            telling.add_answer(report, record, folder)
-        telling.add_notes(report, look.notes, *names)
-        report.model(look.map.model)
-        report.model(look.change.summary["annotator"] if look.change else None)
-        return report
+        names = {role: common.name_of(given) for role, given in self._inputs.items()}
+        with self._staged(out, OUTDATED) as stage:
+            write_answers(list(answers), self.look, self.survey, names, stage)
 
     def cover(self) -> dict[str, dict[str, Any]]:
         """The share, the area and the colour of each class."""
-        areas, class_map = self.survey.totals().overall, self.look.map
-        return {
-            label.name: {
-                "share_percent": float(100 * areas[position] / areas[1:].sum()),
-                "area_m2": float(areas[position]) if class_map.knows_metres else None,
-                "colour": class_map.colours[position],
-            }
-            for position, label in class_map.labels.items()
-        }
+        return cover_of(self.survey)
+
+    @contextmanager
+    def _staged(self, out: PathInput, outdates: Iterable[str] = ()) -> Iterator[Path]:
+        inputs = common.paths_among(*self._inputs.values())
+        with gdal_session(), staged(Path(out), inputs, outdates=outdates) as stage:
+            yield stage
 
 
 def ask(

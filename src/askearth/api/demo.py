@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from askearth.api.ask import Answer, ask
+from askearth.api.answer import Answer
+from askearth.api.ask import ask
 from askearth.api.change import Change, change
 from askearth.api.common import PathInput
 from askearth.api.segment import Segmentation, segment

@@ -1,12 +1,15 @@
 """Two dates of one place, read as one stack on one grid."""
 
+import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 from affine import Affine
 from rasterio.windows import Window
 
 from askearth.changes import colours, shift
+from askearth.changes.codes import FOREST
 from askearth.changes.dates import acquired
 from askearth.errors import RasterError
 from askearth.models.card import Card
@@ -159,12 +162,30 @@ class Pair:
         return replace(self, tables=colours.match(first[:, valid], second[:, valid]))
 
     def prepared_for(self, card: Card) -> "Pair":
+        for scene in (self.before, self.after):
+            if FOREST in card.classes and _is_an_index(scene):
+                raise RasterError(
+                    f"{scene.name} looks like a vegetation index, in which forest is bright, and "
+                    f"{card.name} needs visible light. Give RGB or one visible band, or train a "
+                    "model on the index (see configs/change-prodes.yaml)."
+                )
         if self.bands != len(card.bands):
             raise RasterError(
                 f"{self.after.name} has {self.bands} bands, and the model {card.name} was trained "
                 f"on {len(card.bands)}. Choose them with --bands."
             )
         return self.matched() if card.match_colours else self
+
+
+def _is_an_index(scene: Scene) -> bool:
+    """One band that is called NDVI or the like, or whose values lie where only an index's do."""
+    if len(scene.fill) > 1:
+        return False
+    label = f"{Path(scene.name).stem} {scene.source.bands[scene.roles.shown[0]].description}"
+    black, white, gamma = scene.scaling.black, scene.scaling.white, scene.scaling.gamma
+    median = black + (white - black) * (scene.fill.item() / 255) ** (1 / gamma)
+    named = re.search(r"(?<![a-z])(ndvi|evi|nbr)(?![a-z])", label.lower())
+    return bool(named) or (black != 0 and 0.4 < median <= 1)
 
 
 def wants_rgb(card: Card) -> bool:

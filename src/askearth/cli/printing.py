@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from askearth.api import telling
-from askearth.api.ask import Answer
+from askearth.api.answer import Answer
 from askearth.api.change import Change
 from askearth.api.common import MapResult
 from askearth.api.segment import Segmentation

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from askearth.api.ask import Answer
+from askearth.api.answer import Answer
 from askearth.errors import ConfigError
 from askearth.staging import staged
 from askearth.tables import TABLE_SUFFIXES, read_columns, read_text

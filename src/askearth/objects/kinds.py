@@ -115,7 +115,7 @@ def kind_named(name: str) -> Kind:
     """A kind's words, also for a class that only one legend or model has."""
     if name in KINDS:
         return KINDS[name]
-    return Kind(name, name if name.endswith("s") else f"{name}s", "")
+    return Kind(name, name if name.endswith("s") else f"{name}s", "", name)
 
 
 def forms_of(name: str) -> set[str]:

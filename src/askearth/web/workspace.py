@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import shapely
 
 from askearth.api import demo
-from askearth.api.ask import Answer, Asker
+from askearth.api.answer import Answer
+from askearth.api.ask import Asker
 from askearth.api.common import PathInput, Scratch
 from askearth.changes.codes import CHANGED, COLOURS, NOT_OBSERVED
 from askearth.changes.pair import on_common_ground

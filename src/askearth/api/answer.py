@@ -1,0 +1,39 @@
+"""The answer to one question."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from askearth.api import telling
+from askearth.questions.measures import Evidence
+from askearth.questions.query import Query
+from askearth.report import Report
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`value` is in m, m² or percent, whatever unit the sentence in `answer` uses."""
+
+    question: str
+    answer: str
+    value: Any
+    unit: str | None
+    method: Literal["measured", "learned", "refused"]
+    understood: str | None
+    suggestion: str | None = None
+    """For a refusal, the nearest question that can be answered."""
+    rows: tuple[dict[str, Any], ...] | None = None
+    query: Query | None = field(default=None, repr=False)
+    find_evidence: Evidence | None = field(default=None, repr=False, compare=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        always = ("question", "answer", "value", "unit", "method", "understood")
+        extra = {"suggestion": self.suggestion, "rows": self.rows and list(self.rows)}
+        return {key: getattr(self, key) for key in always} | {k: v for k, v in extra.items() if v}
+
+    def _repr_html_(self) -> str:
+        report = Report()
+        telling.add_answer(report, self.to_dict())
+        return report.fragment()
+
+    def __str__(self) -> str:
+        return self.answer

@@ -1,0 +1,64 @@
+"""Answers as files: JSON, evidence, pictures and the report."""
+
+from pathlib import Path
+from typing import Any
+
+from askearth.api import common, telling
+from askearth.api.answer import Answer
+from askearth.api.common import PREVIEW_FILE
+from askearth.api.look import Look
+from askearth.objects.export import write_evidence
+from askearth.objects.picture import Backdrop
+from askearth.objects.survey import Survey
+from askearth.report import Report
+
+ANSWERS_FILE = "answers.json"
+EVIDENCE_FILE = "evidence.gpkg"
+OUTDATED = (EVIDENCE_FILE, "answer-[0-9].png", "answer-[0-9]*[0-9].png")
+
+
+def cover_of(survey: Survey) -> dict[str, dict[str, Any]]:
+    areas, class_map = survey.totals().overall, survey.map
+    return {
+        label.name: {
+            "share_percent": float(100 * areas[position] / areas[1:].sum()),
+            "area_m2": float(areas[position]) if class_map.knows_metres else None,
+            "colour": class_map.colours[position],
+        }
+        for position, label in class_map.labels.items()
+    }
+
+
+def write_answers(
+    answers: list[Answer], look: Look, survey: Survey, inputs: dict[str, str | None], folder: Path
+) -> None:
+    records, backdrop = [item.to_dict() for item in answers], Backdrop(survey, look.image)
+    for number, (item, record) in enumerate(zip(answers, records, strict=True), 1):
+        if item.method == "refused":
+            continue
+        objects = item.find_evidence() if item.find_evidence else None
+        record["picture"] = f"answer-{number}.png"
+        picture = backdrop.marked(objects, [item.understood or "", item.answer])
+        picture.save(folder / record["picture"], compress_level=2)
+        if objects is not None:
+            layer = record["layer"] = f"answer_{number}"
+            write_evidence(folder / EVIDENCE_FILE, layer, objects, survey, question=item.question)
+    settings = {
+        "gsd_m": survey.grid.gsd_m if look.map.knows_metres else None,
+        "rules": survey.rules.model_dump(),
+    }
+    summary = common.summary_of(inputs, settings, look.map.model, answers=records, notes=look.notes)
+    common.write_json(folder / ANSWERS_FILE, summary)
+
+    names = [*filter(None, [inputs["before"]]), inputs["scene"]]
+    report = Report(telling.title_of("Questions", *names))
+    if look.change:
+        telling.add_change(report, look.change.summary, look.change.folder / PREVIEW_FILE)
+    else:
+        report.table(telling.cover_rows(cover_of(survey)))
+    for record in records:
+        telling.add_answer(report, record, folder)
+    telling.add_notes(report, look.notes, *names)
+    report.model(look.map.model)
+    report.model(look.change.summary["annotator"] if look.change else None)
+    report.write(folder)
