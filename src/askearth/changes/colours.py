@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askearth.raster.resample import Pixels
+from askearth.raster.scaling import look_up
 
 DARK_LEVEL = 45
 """Where the darkest common cover of the first date, usually forest, is put in every band."""
@@ -52,4 +53,4 @@ def match(before: Pixels, after: Pixels) -> Tables:
 
 
 def apply(tables: Tables, pixels: Pixels) -> Pixels:
-    return np.stack([table.take(band) for table, band in zip(tables, pixels, strict=True)])
+    return np.stack([look_up(table, band) for table, band in zip(tables, pixels, strict=True)])

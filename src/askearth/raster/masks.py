@@ -10,6 +10,7 @@ from askearth.errors import RasterError
 from askearth.legend import Legend
 from askearth.raster.grid import Grid
 from askearth.raster.resample import read_nearest
+from askearth.raster.scaling import look_up
 from askearth.raster.source import Mask, Source, Values, open_file
 
 
@@ -43,6 +44,9 @@ def read_labels(source: Source, legend: Legend, grid: Grid) -> NDArray[np.uint8]
             values = source.palette[values[0]].transpose(2, 0, 1)[:3]
         for position, colour in drawn:
             labels[(values == np.reshape(colour, (3, 1, 1))).all(0)] = position
+    elif len(values) == 1 and values.dtype == np.uint8:
+        positions = {value: position for position, (value, _) in entries}
+        labels = look_up(np.array([positions.get(v, 0) for v in range(256)], np.uint8), values[0])
     elif len(values) == 1:
         for position, (value, _) in entries:
             np.putmask(labels, values[0] == value, position)

@@ -42,6 +42,12 @@ class Scaling:
         return np.stack([self._convert(v, b) for v, b in zip(values, self.bands, strict=True)])
 
 
+def look_up(table: NDArray[np.uint8], values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """`table[values]` for 256 entries, several times quicker than indexing."""
+    translated = bytearray(np.ascontiguousarray(values)).translate(table.tobytes())
+    return np.frombuffer(translated, np.uint8).reshape(values.shape)
+
+
 def physical(values: Values, bands: tuple[Band, ...]) -> NDArray[np.float64]:
     return np.stack(
         [v * np.float64(b.scale) + b.offset for v, b in zip(values, bands, strict=True)]
