@@ -101,14 +101,14 @@ def forward_pass(bands, attention):
 def main(scratch):
     folder = Path(scratch)
     folder.mkdir(parents=True, exist_ok=True)
-    command, out = ("-m", "askearth"), ("-o", folder / "out")
+    command = "-m", "askearth"
     timed("import rasterio, onnxruntime", "-c", "import rasterio, onnxruntime")
     timed("--help", *command, "--help")
     timed("ask, the demo's image", *command, "ask", AERIAL, *QUESTIONS)
     image = mirrored(folder / "image.tif", AERIAL, 8000, 0.5)
-    segment, _ = timed("segment, 8,000 px", *command, "segment", image, *out)
+    segment, _ = timed("segment, 8,000 px", *command, "segment", image, "-o", folder / "map")
     dates = [mirrored(folder / sample.name, sample, 7000, 30) for sample in (BEFORE, AFTER)]
-    change, _ = timed("change, 7,000 px", *command, "change", *dates, *out)
+    change, _ = timed("change, 7,000 px", *command, "change", *dates, "-o", folder / "loss")
     legend = folder / "legend.json"
     legend.write_text(json.dumps({code: name for name, code in CODES.items()}))
     for side in (10_000, 20_000):

@@ -18,7 +18,7 @@ change_model: forest-loss
 crop: 96
 ranking: 0.4
 schedule:
-  minutes: 11
+  minutes: 9
   batch_size: 32
   learning_rate: 0.0015
   warmup: 0.05

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import shapely
@@ -15,6 +15,8 @@ from askearth.objects.survey import ANY_LABEL, Pixels, Survey
 from askearth.questions import query as q
 from askearth.raster import windows
 from askearth.raster.vectors import Shapes
+
+_Place = q.Near | q.Inside | q.Compass
 
 _ROUNDING = 1e-3
 """Sizes and distances this close, as a share, are equal: projections differ by about as much."""
@@ -198,21 +200,26 @@ def select(
     return objects
 
 
-def _clips(condition: q.Filter, things: q.Things) -> bool:
+def _clips(condition: q.Filter, things: q.Things) -> TypeGuard[_Place]:
     if isinstance(condition, q.Near):
         return condition.within_m != 0 and is_ground(things) and condition.of.kinds != things.kinds
     return isinstance(condition, q.Compass | q.Inside)
 
 
-def _region(survey: Survey, condition: q.Filter) -> Shapes:
+def _region(survey: Survey, condition: _Place) -> Shapes:
     if isinstance(condition, q.Compass):
         return np.array([compass_box(survey, condition.direction)])
-    assert isinstance(condition, q.Near | q.Inside)
     shapes = select(survey, condition.of).pieces
     if isinstance(condition, q.Inside):
         return shapes
     metres = survey.rules.near_m if condition.within_m is None else condition.within_m
     return np.asarray(shapely.buffer(shapely.simplify(shapes, metres / 1000), metres, quad_segs=12))
+
+
+def _centre_lines(survey: Survey, roads: q.Things, surface: Objects) -> Objects:
+    date = survey.earlier if survey.earlier and roads.when in ("lost", "before") else survey
+    every_road = not roads.filters and roads.when in ("now", "before")
+    return date.lines() if every_road else date.lines().clip(surface.pieces)
 
 
 def clipped(survey: Survey, things: q.Things, scope: int | None, *, lines: bool = False) -> Objects:
@@ -229,14 +236,9 @@ def clipped(survey: Survey, things: q.Things, scope: int | None, *, lines: bool 
         if len(things.kinds) > 1 and _labels_overlap(survey, things):
             found = survey.numbered(shapely.get_parts(shapely.union_all(found.pieces)))
         if lines and things.kinds == ("road",):
-            network = (survey.earlier if things.when in ("lost", "before") else survey).lines()  # type: ignore[union-attr]
-            found = (
-                network
-                if whole == q.Things("road", when=things.when) and things.when in ("now", "before")
-                else network.clip(found.pieces)
-            )
+            found = _centre_lines(survey, whole, found)
         for condition in cuts:
-            found = found.clip(_region(survey, condition), outside=getattr(condition, "negated"))  # noqa: B009
+            found = found.clip(_region(survey, condition), outside=condition.negated)
         return found
 
     found = survey.remember(

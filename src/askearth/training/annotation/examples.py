@@ -24,7 +24,7 @@ UNKNOWN = -1.0
 _CHANGED_SHARE = 0.01
 """A pair with less change than this, but some, gets neither label and is drawn again."""
 _PRESENT_SHARE = 0.1
-_CHIP_SHARE = 0.35
+_CHIP_SHARE = 0.45
 _MOST_TRIES = 200
 
 
@@ -86,7 +86,7 @@ class Examples:
             elif "cloudy" in tags:
                 known[name] = share[NOT_OBSERVED] > _PRESENT_SHARE
         labels = np.array([known.get(name, UNKNOWN) for name in self.config.labels], np.float32)
-        return sample | {"labels": labels}
+        return sample | {"labels": labels, "is_pair": True}
 
     def _chip(self, rng: np.random.Generator) -> Sample:
         chip, size = self.chips[rng.choice(len(self.chips), p=self._chances)], self.config.crop
@@ -108,6 +108,7 @@ class Examples:
             "pixels": pixels.transpose(2, 0, 1),
             "allowed": anything_but_loss,
             "labels": chip.labels,
+            "is_pair": False,
         }
 
     def __call__(self, rng: np.random.Generator) -> Sample:

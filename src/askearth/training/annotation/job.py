@@ -42,17 +42,21 @@ def _restore(model: Model) -> ChangeNetwork:
     return network
 
 
-def _ranking_loss(nearness: Tensor, labels: Tensor) -> Tensor:
+def _ranking_loss(nearness: Tensor, labels: Tensor, is_pair: Tensor) -> Tensor:
     """Related words lie so close that the cosine loss alone hardly cares which comes first.
 
-    Labels that are present should beat those that are absent, and the main one every keyword.
+    A pair's main label should beat every keyword. And each label should be nearer to the images
+    that have it than to those of the same sort that do not.
     """
-    among_labels = nearness[:, : labels.shape[1]]
-    gaps = among_labels[:, :, None] - among_labels[:, None, :]
-    ordered = (labels == 1)[:, :, None] & (labels == 0)[:, None, :]
-    main = labels[:, :2].clamp(min=0)
+    main = labels[:, :2].clamp(min=0) * is_pair[:, None]
     first = -((2 * _SHARPNESS * nearness).log_softmax(1)[:, :2] * main).sum(1).mean()
-    return functional.softplus(-_SHARPNESS * gaps)[ordered].mean() + first
+    among_labels = nearness[:, : labels.shape[1]]
+    misorder = functional.softplus(-_SHARPNESS * (among_labels[:, None] - among_labels[None]))
+    ordered = (
+        (labels == 1)[:, None] & (labels == 0)[None] & (is_pair[:, None] == is_pair)[..., None]
+    )
+    by_label = (misorder * ordered).sum((0, 1)) / ordered.sum((0, 1)).clamp(min=1)
+    return first + 2 * by_label.mean()
 
 
 class AnnotationJob:
@@ -90,7 +94,9 @@ class AnnotationJob:
         target = weighted @ vectors[: labels.shape[1]]
         loss = loss + 1 - functional.cosine_similarity(seen, target).mean()
         if self.config.ranking:
-            loss = loss + self.config.ranking * _ranking_loss(seen @ vectors.T, labels)
+            loss = loss + self.config.ranking * _ranking_loss(
+                seen @ vectors.T, labels, batch["is_pair"]
+            )
         return loss
 
     def describe(self, folder: Path) -> dict[str, Any]:
