@@ -35,7 +35,8 @@ class Detection:
 
 
 def tile_side(pair: Pair) -> int:
-    return dense.tile_side(pair.after.grid, pair.working)
+    # A U-Net keeps features at full resolution, so it needs more memory a pixel.
+    return dense.tile_side(pair.after.grid, pair.working, 0.75)
 
 
 def detect(

@@ -15,7 +15,7 @@ from askearth.raster.resample import Pixels, axis_mapping
 from askearth.raster.source import Mask
 from askearth.raster.writing import BLOCK
 
-TILE_PX = 1280
+TILE_PX = 1024
 
 _MIRROR_PX = 96
 _CLOSE_ENOUGH = 0.08
@@ -59,10 +59,10 @@ def working_grid(grid: Grid, gsd_m: float | None) -> Grid:
     return grid.upright().resized(width, height)
 
 
-def tile_side(output: Grid, working: Grid) -> int:
-    """The side of an output tile, in whole blocks, that is about `TILE_PX` to the model."""
+def tile_side(output: Grid, working: Grid, share: float = 1.0) -> int:
+    """The side of an output tile, in whole blocks, that is about `share` of `TILE_PX` to the model."""
     zoom = max(working.width / output.width, working.height / output.height)
-    return max(1, round(TILE_PX / zoom / BLOCK)) * BLOCK
+    return max(1, round(share * TILE_PX / zoom / BLOCK)) * BLOCK
 
 
 def on_lattice(window: Window, working: Grid) -> Window:
