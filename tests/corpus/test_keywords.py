@@ -86,3 +86,19 @@ def test_with_a_corpus_keywords_carry_their_papers(run, encoder, dates, corpus, 
     assert all(
         "Deforestation" in p["title"] and p["year"] == 2020 and p["doi"] for p in first["papers"]
     )
+
+
+def test_tokens_are_those_of_the_encoders_own_tokenizer(encoder):
+    tokenizer = pytest.importorskip("transformers").AutoTokenizer.from_pretrained(
+        "google-bert/bert-base-uncased"
+    )
+    for text in (
+        "Pará's CO₂ (5%) fell\u00ad; 森林 \N{EN DASH} unafforestable ☃",
+        "forest " * 200,
+        "x" * 101,
+        "",
+    ):
+        assert (
+            encoder.tokenizer.encode(text, 128)
+            == tokenizer(text, truncation=True, max_length=128).input_ids
+        )

@@ -1,6 +1,7 @@
 """A small sentence encoder on ONNX Runtime, downloaded once."""
 
 import hashlib
+import json
 from collections.abc import Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from askearth.corpus.wordpiece import WordPiece
 from askearth.errors import ModelError
 from askearth.models.folder import start_session
 from askearth.raster.tiling import run_tiles
@@ -51,13 +53,8 @@ class SentenceEncoder:
         self.hash = hashlib.sha256(self._graph).hexdigest()
 
     @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(_fetch("tokenizer.json")))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(_TOKENS)
-        return tokenizer
+    def tokenizer(self) -> WordPiece:
+        return WordPiece(json.loads(_fetch("tokenizer.json").read_bytes())["model"]["vocab"])
 
     @cached_property
     def _session(self) -> Any:
@@ -66,9 +63,7 @@ class SentenceEncoder:
     def embed(self, texts: Sequence[str]) -> Vectors:
         """The mean of each text's token vectors."""
         session = self._session
-        tokens = [
-            e.ids for e in self._tokenizer.encode_batch([text[: 12 * _TOKENS] for text in texts])
-        ]
+        tokens = [self.tokenizer.encode(text[: 12 * _TOKENS], _TOKENS) for text in texts]
         # Texts of one length need no padding, and small batches stay in the processor's cache.
         by_length: dict[int, list[int]] = {}
         for index, ids in enumerate(tokens):

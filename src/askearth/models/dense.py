@@ -60,7 +60,7 @@ def working_grid(grid: Grid, gsd_m: float | None) -> Grid:
 
 
 def tile_side(output: Grid, working: Grid, share: float = 1.0) -> int:
-    """The side of an output tile, in whole blocks, that is about `share` of `TILE_PX` to the model."""
+    """The side, in whole blocks, of an output tile about `share` of `TILE_PX` to the model."""
     zoom = max(working.width / output.width, working.height / output.height)
     return max(1, round(share * TILE_PX / zoom / BLOCK)) * BLOCK
 

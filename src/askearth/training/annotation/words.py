@@ -84,4 +84,6 @@ def embed(config: AnnotationConfig, phrases: Sequence[str]) -> Vectors:
     trained = FastText(
         sentences, vector_size=300, window=5, bucket=100_000, seed=config.seed, workers=1
     )
-    return _mean_of_words(trained.wv, phrases, "The corpus")
+    # From a small corpus all vectors point much the same way, so what they share is taken out.
+    vectors = _mean_of_words(trained.wv, phrases, "The corpus")
+    return unit(vectors - vectors.mean(0))
