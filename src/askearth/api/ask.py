@@ -154,9 +154,9 @@ class Asker:
         )  # fmt: skip
 
     def _rows(self, query: Query) -> Iterable[dict[str, Any]]:
-        zones = self.survey.zones
-        for index in range(len(zones.ids) if zones else 0):
-            assert zones is not None
+        if (zones := self.survey.zones) is None:
+            return
+        for index in range(len(zones.ids)):
             scope = Scope(self.survey, index)
             observed = scope.areas(ANY_LABEL if self.survey.earlier else None)[1:].sum()
             seen = observed or scope.areas()[1:].any() or scope.observed_m2()

@@ -144,3 +144,8 @@ def read_smooth(
     size = target.width, target.height
     resized = np.stack([np.asarray(Image.fromarray(b).resize(size, method, box)) for b in pixels])
     return resized[:, :: 1 if mapping.e > 0 else -1, :: 1 if mapping.a > 0 else -1], valid
+
+
+def smooth(pixels: Pixels, valid: Mask, source: Grid, target: Grid) -> tuple[Pixels, Mask]:
+    """`read_smooth` for a picture that is already in memory."""
+    return read_smooth(lambda w: (pixels[:, *w.toslices()], valid[w.toslices()]), source, target)

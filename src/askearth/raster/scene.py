@@ -17,7 +17,7 @@ from askearth.raster.grid import Grid
 from askearth.raster.mosaic import open_mosaic
 from askearth.raster.products import is_product, open_product
 from askearth.raster.quality import is_obscured
-from askearth.raster.resample import Pixels, footprint, read_nearest, read_smooth
+from askearth.raster.resample import Pixels, footprint, read_nearest, read_smooth, smooth
 from askearth.raster.scaling import Scaling, choose_scaling
 from askearth.raster.source import Band, Mask, Source, Values, from_array, open_file
 from askearth.raster.tiling import run_tiles
@@ -104,7 +104,7 @@ class Scene:
             return self.read(grid)
         pixels, valid, coarse = self.glance
         coarse = self.grid.resized(coarse.width, coarse.height)
-        return read_smooth(lambda w: (pixels[:, *w.toslices()], valid[w.toslices()]), coarse, grid)
+        return smooth(pixels, valid, coarse, grid)
 
     def _picture(self, source: Source, window: Window) -> tuple[Pixels, Mask]:
         margin = 3 * FRINGE_PX if self.collars else 0

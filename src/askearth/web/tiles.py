@@ -21,7 +21,7 @@ from askearth.landcover.classmap import ClassMap
 from askearth.objects.picture import MARK
 from askearth.raster import windows
 from askearth.raster.grid import Grid, Points, apply
-from askearth.raster.resample import Pixels, footprint, read_smooth
+from askearth.raster.resample import Pixels, footprint, smooth
 from askearth.raster.scene import Scene, as_rgb
 from askearth.raster.source import Mask
 from askearth.raster.tiling import run_tiles
@@ -104,10 +104,7 @@ class Photograph:
 
     def _read(self, tile: Grid) -> tuple[Pixels, Mask]:
         if self._reduced and footprint(tile, self._reduced[2]).width >= 0.75 * SIDE:
-            pixels, valid, grid = self._reduced
-            return read_smooth(
-                lambda w: (pixels[:, *w.toslices()], valid[w.toslices()]), grid, tile
-            )
+            return smooth(*self._reduced, tile)
         return self.scene.skim(tile)
 
     def __call__(self, tile: Grid) -> Image.Image:
