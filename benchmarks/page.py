@@ -13,14 +13,14 @@ import sys
 import time
 from pathlib import Path
 
+from made_inputs import mirrored, repeated
 from playwright.sync_api import sync_playwright
-from speed import mirrored
 
 from askearth.api.demo import AERIAL
 
 
 def main(scratch):
-    scene = mirrored(Path(scratch) / "large.tif", AERIAL, 20_000, 0.5)
+    scene = repeated(Path(scratch) / "large.tif", mirrored(AERIAL), 20_000, 0.5)
     command = [sys.executable, "-m", "askearth", "serve", scene, "--port", "0", "--no-browser"]
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()

@@ -1,131 +1,193 @@
-"""Time and peak memory of whole commands on large made inputs, beside the usual PyTorch way.
+"""Time and peak memory of every feature, beside its peer in the same run. Linux only.
 
-    python benchmarks/speed.py SCRATCH
+    python benchmarks/speed.py DATA SCRATCH [PART...]
 
-The images are the demo's samples, mirrored over and over. Linux only.
+The parts are the functions in PARTS. GeoDeep is timed if it is installed.
 """
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 
-import numpy as np
-import rasterio
-from affine import Affine
+import made_inputs as made
+from peers import CONFIGS, earthvqa_questions
 
 from askearth.api.demo import AERIAL, AFTER, BEFORE
-from askearth.classes import CODES
 
-LAYOUT = {"tiled": True, "compress": "deflate", "zlevel": 1, "dtype": "uint8", "crs": "EPSG:32631"}
+DATA, SCRATCH = map(Path, sys.argv[1:3])
+OUT = SCRATCH / "out"
+COUNT, PARKING = "How many buildings are there?", "Is there a parking lot?"
 QUESTIONS = [
-    "How many buildings are there?",
+    COUNT,
     "How many buildings are within 50 m of water?",
     "How many intersections are there?",
     "How many villages are there?",
 ]
 
 
-def repeated(path, block, side, gsd_m):
-    place = Affine(gsd_m, 0, 400_000, 0, -gsd_m, 5_700_000)
-    height = block.shape[1]
-    strip = np.tile(block, (1, 1, -(-side // block.shape[2])))[..., :side]
-    with rasterio.open(
-        path, "w", width=side, height=side, count=len(block), transform=place, **LAYOUT
-    ) as out:
-        for top in range(0, side, height):
-            out.write(strip[:, : side - top], window=((top, min(top + height, side)), (0, side)))
-    return path
-
-
-def mirrored(path, sample, side, gsd_m):
-    with rasterio.open(sample) as dataset:
-        pixels = dataset.read()
-    return repeated(
-        path,
-        np.pad(pixels, [(0, 0), *((0, n) for n in pixels.shape[1:])], "symmetric"),
-        side,
-        gsd_m,
-    )
-
-
-def town(path, side):
-    """40 houses, a pond and a crossroads in every 200 m square: 100,000 houses at 20,000 px."""
-    block = np.ones((1, 400, 400), np.uint8)
-    block[:, :16] = block[:, :, :16] = CODES["road"]
-    block[:, 320:380, 300:380] = CODES["water"]
-    for row, column in np.ndindex(5, 8):
-        block[:, 40 + 45 * row :, 40 + 42 * column :][:, :24, :20] = CODES["building"]
-    return repeated(path, block, side, 0.5)
-
-
-def timed(label, *arguments):
+def process(*arguments):
     start = time.perf_counter()
-    process = subprocess.Popen(
+    child = subprocess.Popen(
         [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True
     )
-    printed = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{label} failed")
-    print(f"{label}: {seconds:.2f} s, {usage.ru_maxrss / 1000:.0f} MB", flush=True)
-    return seconds, printed
+    printed = child.stdout.read()
+    _, status, usage = os.wait4(child.pid, 0)
+    if os.waitstatus_to_exitcode(status) not in (0, 3):
+        sys.exit(f"{arguments} failed")
+    return SimpleNamespace(
+        s=time.perf_counter() - start, mb=usage.ru_maxrss / 1000, printed=printed
+    )
 
 
-def forward_pass(bands, attention):
-    """Seconds a megapixel, at the better of two tile sizes."""
-    import torch
-    from segmentation_models_pytorch import Unet
-
-    network = Unet(
-        "resnet34",
-        encoder_weights=None,
-        in_channels=bands,
-        classes=8,
-        decoder_attention_type=attention,
-    ).eval()
-    rates = []
-    with torch.inference_mode():
-        for side, times in ((512, 12), (1024, 3)):
-            network(pixels := torch.rand(1, bands, side, side))
-            start = time.perf_counter()
-            for _ in range(times):
-                network(pixels)
-            rates.append((time.perf_counter() - start) / (times * side**2 / 1e6))
-    return min(rates)
+def timed(label, *arguments, times=1):
+    """The median of whole processes."""
+    runs = [process(*arguments) for _ in range(times)]
+    run = SimpleNamespace(
+        s=statistics.median(run.s for run in runs), mb=max(run.mb for run in runs)
+    )
+    print(f"{label}: {run.s:.2f} s, {run.mb:.0f} MB", flush=True)
+    return run
 
 
-def main(scratch):
-    folder = Path(scratch)
-    folder.mkdir(parents=True, exist_ok=True)
-    command = "-m", "askearth"
-    timed("import rasterio, onnxruntime", "-c", "import rasterio, onnxruntime")
-    timed("--help", *command, "--help")
-    timed("ask, the demo's image", *command, "ask", AERIAL, *QUESTIONS)
-    image = mirrored(folder / "image.tif", AERIAL, 8000, 0.5)
-    segment, _ = timed("segment, 8,000 px", *command, "segment", image, "-o", folder / "map")
-    dates = [mirrored(folder / sample.name, sample, 7000, 30) for sample in (BEFORE, AFTER)]
-    change, _ = timed("change, 7,000 px", *command, "change", *dates, "-o", folder / "loss")
-    legend = folder / "legend.json"
-    legend.write_text(json.dumps({code: name for name, code in CODES.items()}))
+def command(label, *arguments, times=1):
+    return timed(label, "-m", "askearth", *arguments, times=times)
+
+
+def twin(label, name, *arguments, **options):
+    """The second call in a process, when imports and models are loaded."""
+    call = f"askearth.{name}(*{list(map(str, arguments))}, **{options})"
+    code = f"import askearth, timeit; print(timeit.repeat(lambda: {call}, number=1, repeat=2)[1])"
+    seconds = float(process("-c", code).printed)
+    print(f"{label}, from Python: {seconds:.2f} s", flush=True)
+    return seconds
+
+
+def peer(*arguments):
+    return json.loads(
+        process(Path(__file__).with_name("peers.py"), *arguments).printed.splitlines()[-1]
+    )
+
+
+def beside(name, theirs, ours):
+    print(f"  {name}: {theirs:.2f} s, {theirs / ours:.2f} times as long", flush=True)
+
+
+def aerial(side, gsd_m=0.5, **layout):
+    name = "-".join(map(str, ["aerial", side, gsd_m, *layout]))
+    return made.repeated(SCRATCH / f"{name}.tif", made.country(DATA), side, gsd_m, **layout)
+
+
+def segment():
+    ours = command("segment, 8,000 px", "segment", aerial(8000), "-o", OUT / "map", times=3).s
+    beside("a ResNet-34 U-Net's forward pass", 64 * peer("unet", 3), ours)
+    beside("our network alone", 64 * peer("network_alone", "landcover-small"), ours)
+    if find_spec("geodeep"):
+        peer("for_geodeep", graph := SCRATCH / "geodeep.onnx")
+        call = f"import geodeep; geodeep.segment({str(aerial(8000))!r}, {str(graph)!r})"
+        beside("GeoDeep on our network, writing nothing", process("-c", call).s, ours)
+    twin("segment, 8,000 px", "segment", aerial(8000), OUT / "map")
+    command("segment, the demo", "segment", AERIAL, "-o", OUT / "map", times=3)
+    twin("segment, the demo", "segment", AERIAL, OUT / "map")
+
+
+def change():
+    dates = made.pair(SCRATCH, 7000)
+    ours = command("change, 7,000 px", "change", *dates, "-o", OUT / "loss", times=3).s
+    beside("the paper's network's forward pass", 49 * peer("unet", 6, "scse"), ours)
+    beside("our network alone", 49 * peer("network_alone", "forest-loss"), ours)
+    twin("change, 7,000 px", "change", *dates, OUT / "loss")
+    command("change, the demo", "change", BEFORE, AFTER, "-o", OUT / "loss", times=3)
+    twin("change, the demo", "change", BEFORE, AFTER, OUT / "loss")
+
+
+def questions():
+    image, asked = aerial(1024, 0.3), earthvqa_questions(DATA)[0]
+    imports = timed("import rasterio, onnxruntime", "-c", "import rasterio, onnxruntime", times=7).s
+    command("--help", "--help", times=7)
+    cold = command("42 questions, 1,024 px", "ask", image, *asked, times=7).s
+    print(f"  {cold / imports:.1f} times the imports")
+    ours, paper = (
+        twin("42 questions, 1,024 px", "ask", image, *asked),
+        peer("papers_network", DATA, image),
+    )
+    beside("the paper's network, one pass a question", paper["pytorch"], ours)
+    print(f"the paper's network in askearth: {paper}")
+    beside("one pass a question", paper["pytorch"], paper["askearth"])
+
+
+def large_questions():
+    command("ask, 8,000 px, a count", "ask", aerial(8000), COUNT)
+    command("ask, 8,000 px, a learned answer", "ask", aerial(8000), PARKING)
+    twin("ask, 8,000 px, both", "ask", aerial(8000), COUNT, PARKING)
     for side in (10_000, 20_000):
-        ask = (*command, "ask", town(folder / "town.tif", side), "--legend", legend, "--json")
-        timed(f"ask a {side:,} px map, one count", *ask, QUESTIONS[0])
-        _, printed = timed(f"ask a {side:,} px map, four questions", *ask, *QUESTIONS)
-        print("  ", [answer["value"] for answer in json.loads(printed)])
-    # Last, because a child's peak memory counts its parent's.
-    for name, seconds, peer in (
-        ("segment", segment, 64 * forward_pass(3, None)),
-        ("change", change, 49 * forward_pass(6, "scse")),
-    ):
-        print(
-            f"{name}: the ResNet-34 U-Net's forward pass takes {peer:.0f} s, {peer / seconds:.1f} "
-            "times as long"
+        town, legend = made.town(SCRATCH, side)
+        command(
+            f"ask a {side:,} px map four questions", "ask", town, "--legend", legend, *QUESTIONS
         )
 
 
+def memory():
+    for side in (6325, 20_000):
+        size = f"{side**2 / 1e6:.0f} MP"
+        command(f"segment, {size}", "segment", aerial(side), "-o", OUT / "map")
+        command(f"ask, {size}", "ask", aerial(side), COUNT, PARKING)
+        command(f"change, {size}", "change", *made.pair(SCRATCH, side), "-o", OUT / "loss")
+
+
+def formats():
+    mercator = {"crs": made.MERCATOR, "corner": (500_000, 6_700_000)}
+    for label, scene in (
+        ("0.1 m, 8,000 px", aerial(8000, 0.1)),
+        ("0.3 m, 8,000 px", aerial(8000, 0.3)),
+        ("Mercator at 0.37 m, 8,000 px", aerial(8000, 0.6, **mercator)),
+        ("striped JPEG, 8,000 px", aerial(8000, layout=made.STRIPED_JPEG)),
+        ("1,000 tiles of 256 px", made.small_tiles(SCRATCH / "tiles", made.country(DATA))),
+    ):
+        command(f"segment, {label}", "segment", scene, "-o", OUT / "map")
+
+
+def learning():
+    for config, *settings in (
+        ("landcover-small", "answers=null", "teacher=null"),
+        ("forest-loss",),
+    ):
+        step = peer("training", DATA, config, *settings)
+        beside(f"a step of {config} on samples in memory", step["memory"], step["train"])
+    for data in (DATA / "landcover/flair", DATA / "landcover"):
+        command(f"evaluate, {data.name}", "evaluate", "landcover-small", data)
+        twin(f"evaluate, {data.name}", "evaluate", "landcover-small", data)
+    settings = f"--set=data={DATA}/pairs/sztaki", "--set=schedule.steps=1"
+    model = SCRATCH / f"model-{time.time_ns()}"
+    command(
+        "train, one step and the export",
+        "train",
+        CONFIGS / "change-small.yaml",
+        "-o",
+        model,
+        *settings,
+    )
+
+
+def keywords():
+    os.environ["ASKEARTH_CACHE"] = str(SCRATCH / f"cache-{time.time_ns()}")
+    for export in (DATA / "corpora/forest/wos.bib", DATA / "corpora/forest/tropical-logging.csv"):
+        command(f"keywords, {export.name}", "keywords", export)
+        twin(f"keywords, {export.name}, cached", "keywords", export)
+
+
+def page():
+    print(process(Path(__file__).with_name("page.py"), SCRATCH).printed)
+
+
+PARTS = segment, change, questions, large_questions, memory, formats, learning, keywords, page
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for part in PARTS:
+        if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
+            part()

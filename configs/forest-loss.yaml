@@ -21,19 +21,21 @@ gsd_range_m: [3, 250]
 network:
   encoder: tu-mobilenetv4_conv_small.e2400_r224_in1k
   pretrained: true
-  decoder: [48, 32, 16, 16]
+  decoder: [48, 16, 16, 16]
+  sub_pixel: true
   attention: false  # It pools over the whole tile, which shows as seams.
   padding: edge
 
 crop: 128
 cross_entropy: 1.5
 schedule:
-  minutes: 18
-  workers: 1
+  steps: 4000
   batch_size: 24
+  optimiser: muon
   learning_rate: 0.003
   weight_decay: 0.02
   warmup: 0.03
+  precision: bf16
 
 single_dates:
   - path: forest/amazon

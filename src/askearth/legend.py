@@ -36,7 +36,7 @@ class Legend(Document):
 
     gsd_m: PositiveFloat | None = None
     bands: str | list[int] | None = Field(None, description="Those of the images, as for --bands")
-    unlabelled: int | None = None
+    unlabelled: int | list[int] | None = None
     values: dict[int, Label] = Field(min_length=1, max_length=254)
 
 

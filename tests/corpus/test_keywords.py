@@ -35,13 +35,13 @@ def test_a_corpus_is_embedded_once_and_again_when_it_changes(encoder, corpus, mo
 
 def test_the_cache_survives_damage_and_has_a_cap(encoder, monkeypatch):
     first = cache.embed_once(["forest"])
-    (file,) = cache.cache_folder().iterdir()
+    (file,) = cache.cache_folder("embeddings").iterdir()
     file.write_bytes(b"broken")
     assert (cache.embed_once(["forest"]) == first).all()
     monkeypatch.setattr(cache, "MAX_BYTES", 2000)
     for word in "abcde":
         cache.embed_once([word])
-    assert len(list(cache.cache_folder().iterdir())) == 2
+    assert len(list(cache.cache_folder("embeddings").iterdir())) == 2
 
 
 def test_without_a_connection_the_encoder_is_a_clear_error(monkeypatch):

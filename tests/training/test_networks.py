@@ -1,5 +1,6 @@
 """The networks and losses against their definitions."""
 
+import copy
 import math
 
 import numpy as np
@@ -9,8 +10,10 @@ from torch.nn import functional
 
 from askearth.evaluation.landcover import count_outcomes
 from askearth.training.augment import Augmentation, random_view, warp
+from askearth.training.networks.depthwise import repeat_edges
 from askearth.training.networks.pyramid import PyramidNetwork, PyramidSettings, pool_into_bins
 from askearth.training.networks.unet import ChangeNetwork, UNetSettings
+from askearth.training.optimiser import orthogonalise
 from askearth.training.pixel_loss import partial_label_loss
 
 
@@ -24,7 +27,8 @@ def test_pooling_into_bins_is_adaptive_average_pooling(size, bins):
 
 
 @pytest.mark.parametrize(
-    "encoder", ["convnext_atto", "resnet18", "hrnet_w18_small", "swin_tiny_patch4_window7_224"]
+    "encoder",
+    ["convnext_atto", "resnet18", "hrnet_w18_small", "swin_tiny_patch4_window7_224", "mit_b0"],
 )
 def test_the_pyramid_takes_any_timm_encoder(encoder):
     network = PyramidNetwork(PyramidSettings(encoder=encoder, pretrained=False, width=16), 5).eval()
@@ -36,6 +40,40 @@ def test_the_change_network_takes_the_papers_encoders_and_any_bands(encoder):
     network = ChangeNetwork(UNetSettings(encoder=encoder), 2, bands=5).eval()
     assert network(torch.zeros(1, 10, 64, 64, dtype=torch.uint8)).shape == (1, 2, 64, 64)
     assert any(type(module).__name__ == "SCSEModule" for module in network.modules())
+
+
+@pytest.mark.parametrize(
+    ("kernel", "stride", "side"), [(5, 2, 16), (3, 2, 15), (5, 1, 8), (3, 1, 7)]
+)
+def test_the_quick_depthwise_gradient_is_the_plain_one(kernel, stride, side):
+    plain = torch.nn.Conv2d(8, 8, kernel, stride, kernel // 2, 1, 8, False, "replicate")
+    repeat_edges(quick := copy.deepcopy(plain))
+    values = torch.randn(2, 8, side, side + 2, requires_grad=True)
+    slopes = [
+        torch.autograd.grad(m(values).square().sum(), [values, m.weight]) for m in (plain, quick)
+    ]
+    assert all(torch.allclose(*pair, atol=1e-3) for pair in zip(*slopes, strict=True))
+
+
+@pytest.mark.parametrize("sub_pixel", [False, True])
+def test_a_new_class_starts_as_a_copy_of_an_old_one(sub_pixel):
+    settings = PyramidSettings(
+        encoder="mobilenetv4_conv_small_050",
+        pretrained=False,
+        width=16,
+        output_stride=2,
+        sub_pixel=sub_pixel,
+    )
+    network, pixels = PyramidNetwork(settings, 3).eval(), torch.randint(256, (1, 3, 64, 64))
+    wider = network.with_classes([0, 1, 2, 1]).eval()
+    assert torch.allclose(wider(pixels), network(pixels)[:, [0, 1, 2, 1]], atol=1e-5)
+
+
+def test_muon_evens_out_singular_values():
+    matrix = torch.randn(40, 20, generator=torch.Generator().manual_seed(0)) * torch.logspace(
+        0, 1.5, 20
+    )
+    assert (torch.linalg.svdvals(orthogonalise(matrix)) - 1).abs().max() < 0.35
 
 
 def test_the_loss_by_hand():

@@ -14,7 +14,14 @@ from askearth.report import Report
 
 ANSWERS_FILE = "answers.json"
 EVIDENCE_FILE = "evidence.gpkg"
-OUTDATED = (EVIDENCE_FILE, "answer-[0-9].png", "answer-[0-9]*[0-9].png")
+OUTDATED = (
+    EVIDENCE_FILE,
+    *(
+        f"{kind}-{number}.png"
+        for kind in ("answer", "attention")
+        for number in ("[0-9]", "[0-9]*[0-9]")
+    ),
+)
 
 
 def cover_of(survey: Survey) -> dict[str, dict[str, Any]]:
@@ -40,6 +47,9 @@ def write_answers(
         record["picture"] = f"answer-{number}.png"
         picture = backdrop.marked(objects, [item.understood or "", item.answer])
         picture.save(folder / record["picture"], compress_level=2)
+        if item.draw_attention:
+            record["attention"] = f"attention-{number}.png"
+            item.draw_attention().save(folder / record["attention"], compress_level=2)
         if objects is not None:
             layer = record["layer"] = f"answer_{number}"
             write_evidence(folder / EVIDENCE_FILE, layer, objects, survey, question=item.question)
@@ -54,7 +64,7 @@ def write_answers(
     report = Report(telling.title_of("Questions", *names))
     if look.change:
         telling.add_change(report, look.change.summary, look.change.folder / PREVIEW_FILE)
-    else:
+    elif look.has_map:
         report.table(telling.cover_rows(cover_of(survey)))
     for record in records:
         telling.add_answer(report, record, folder)

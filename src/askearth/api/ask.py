@@ -4,8 +4,9 @@ import copy
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import shapely
@@ -15,11 +16,14 @@ from askearth.api.answer import Answer
 from askearth.api.answer_files import OUTDATED, cover_of, write_answers
 from askearth.api.change import PATCHES_FILE
 from askearth.api.common import PathInput
-from askearth.api.look import FOREST_LOSS, LegendInput, look_at
+from askearth.api.learned import UNSEEN, learned_answer
+from askearth.api.look import FOREST_LOSS, LegendInput, Look, look_at
 from askearth.api.segment import OBJECTS_FILE
 from askearth.documents import validate
 from askearth.errors import ConfigError, RasterError, VectorError
-from askearth.models.folder import ModelInput
+from askearth.learned.looker import phrasebook_of
+from askearth.learned.phrasebook import UnlikeError
+from askearth.models.folder import ModelInput, load_model
 from askearth.objects.export import write_objects
 from askearth.objects.rules import Rules
 from askearth.objects.survey import ANY_LABEL, Survey
@@ -30,20 +34,25 @@ from askearth.questions.loss import about_loss
 from askearth.questions.measures import Finding, Scope
 from askearth.questions.parser import parse
 from askearth.questions.query import Overview, Query, RefusalError, Things
-from askearth.questions.suggestions import SUGGESTIONS
+from askearth.questions.ranges import range_of
+from askearth.questions.reach import is_local
+from askearth.questions.suggestions import LEARNED_SUGGESTIONS, SUGGESTIONS
 from askearth.raster.bands import BandChoice
+from askearth.raster.runs import long_run
 from askearth.raster.scene import SceneInput
 from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import PolygonInput, Shapes, move, polygons_of
 from askearth.raster.zones import Zones
 from askearth.staging import staged
 
+Method = Literal["auto", "measured", "learned"]
+
 
 class Asker:
     """A scene that is mapped once and then answers any number of questions.
 
     Args:
-        scene: An image, a folder of tiles, an array, or a class map.
+        scene: An image or its URL, a folder of tiles, an array, or a class map.
         gsd_m: The pixel size of a scene with no georeferencing.
         model: A model folder, in place of the bundled model.
         legend: What the values of a class map mean: a file, or a dictionary of names.
@@ -52,6 +61,8 @@ class Asker:
         before: An earlier image or map of the same place, for questions about change.
         rules: Thresholds to use in place of the defaults, such as `{"near_m": 50}`.
         corpus: Literature exports, for the keywords of a satellite pair in the report.
+        method: `measured` or `learned` forces that way. By default, what can be is measured.
+        scheduler: The address of a Dask scheduler, whose workers then map the tiles.
     """
 
     def __init__(
@@ -66,20 +77,40 @@ class Asker:
         before: SceneInput | None = None,
         rules: Rules | Mapping[str, Any] | None = None,
         corpus: Sequence[PathInput] = (),
+        method: Method = "auto",
+        scheduler: str | None = None,
     ) -> None:
-        self.rules = validate(Rules, rules or {}, "A --rule")
+        if method not in get_args(Method):
+            raise ConfigError(f"The method {method!r} is not one of {', '.join(get_args(Method))}.")
+        self.rules, self.method = validate(Rules, rules or {}, "A --rule"), method
         self._inputs = {"scene": scene, "before": before, "within": within, "legend": legend}
-        with gdal_session():
-            self.look = look = look_at(scene, before, gsd_m, model, legend, bands, corpus)
-            name = common.name_of(scene) or "the array"
-            zones = Zones.read(within, look.map.grid, name) if within else None
-            self.survey = Survey(look.map, self.rules, zones, look.earlier)
+        self._look_at = partial(look_at, scene, before, gsd_m, model, legend, bands, corpus)
+        self._name, self._scheduler = common.name_of(scene) or "the array", scheduler
+        self._within, self._looks = within, list[Look]()
+        self._open(within)
+
+    def _open(self, near: PolygonInput | None) -> None:
+        with gdal_session(), long_run(self._scheduler):
+            self.look = look = self._look_at(near)
+            self._looks.append(look)  # Answers already given still point into earlier maps.
+            zones = Zones.read(self._within, look.map.grid, self._name) if self._within else None
+            self.survey = Survey(look.map, self.rules, zones, look.earlier, mapped=look.mapped)
             if not self.survey.totals().overall[1:].any():
                 where = " inside the polygons" if zones else ""
-                raise RasterError(f"{name} shows no ground{where}: it is all no-data or cloud.")
+                raise RasterError(
+                    f"{self._name} shows no ground{where}: it is all no-data or cloud."
+                )
+
+    def _map_all(self) -> None:
+        if self.look.mapped:
+            common.announce(
+                [f"That depends on ground far from the polygons, so all of {self._name} is mapped."]
+            )
+            self._open(None)
 
     def inside(self, area: shapely.Geometry) -> "Asker":
         """The same scene, to be asked about one area alone, given in its pixel coordinates."""
+        self._map_all()
         zones = Zones(self.survey.grid, ["area"], polygons_of(np.array([area])))
         narrowed = copy.copy(self)
         narrowed.survey = self.survey.within(zones)
@@ -103,7 +134,8 @@ class Asker:
                 self._checked(self._parse(text))
                 if all(Scope(self.survey).area_m2(Things(kind)) for kind in needs):
                     fitting.append(text)
-        return fitting
+        trained = self.look.looker.phrasebook.wordings if self.look.looker else []
+        return fitting + [text for text in LEARNED_SUGGESTIONS if text in trained]
 
     def _copy(self, file: Path, out: PathInput) -> Path:
         with self._staged(out) as stage:
@@ -112,6 +144,7 @@ class Asker:
 
     def save_map(self, out: PathInput) -> Path:
         """Copy the GeoTIFF that the answers are measured on into the folder `out`."""
+        self._map_all()
         file = Path(self.look.map.source.name)
         if not file.is_file():
             raise ConfigError(f"The map is {file}, which is not one file. Use it as it is.")
@@ -119,6 +152,7 @@ class Asker:
 
     def save_objects(self, out: PathInput) -> Path:
         """Write a GeoPackage of every class, or of a satellite pair's patches, into `out`."""
+        self._map_all()
         if self.look.change:
             return self._copy(self.look.change.folder / PATCHES_FILE, out)
         with self._staged(out) as stage:
@@ -131,6 +165,8 @@ class Asker:
 
     def _checked(self, query: Query) -> Query:
         """`query` as it applies to this scene's maps."""
+        if not self.look.has_map:
+            raise RefusalError("The model makes no map to measure on.")
         query = about_loss(query, FOREST_LOSS) if self.look.change else query
         ensure_answerable(self.survey, query)
         return query
@@ -138,20 +174,42 @@ class Asker:
     def ask(self, question: str | Query) -> Answer:
         """Answer English or a typed query. One that cannot be answered is refused, not raised."""
         text = question if isinstance(question, str) else wording.question(question, self.rules)
-        survey, understood = self.survey, None
-        try:
-            query = self._parse(question) if isinstance(question, str) else question
-            understood = wording.question(query, self.rules)
-            checked = self._checked(query)
-        except RefusalError as refusal:
-            return self._refuse(text, understood, refusal)
+        understood, refusal = None, RefusalError("")
+        if self.method != "learned":
+            try:
+                query = self._parse(question) if isinstance(question, str) else question
+                understood = wording.question(query, self.rules)
+                return self._measure(text, understood, query)
+            except RefusalError as found:
+                refusal = found
+        if self.method != "measured":
+            try:
+                return self._learned(text)
+            except RefusalError as found:
+                if not (refusal.reason and self.look.has_map and isinstance(found, UnlikeError)):
+                    refusal = found
+        return self._refuse(text, understood, refusal)
+
+    def _measure(self, text: str, understood: str, query: Query) -> Answer:
+        checked = self._checked(query)
+        if not is_local(checked, self.rules):
+            self._map_all()
         with gdal_session():
-            found = answer(Scope(survey), checked)
-            rows = tuple(self._rows(checked)) or None
-        return Answer(
-            text, found.sentence, found.value, found.unit, "measured", understood,
-            rows=rows, query=query, find_evidence=found.evidence,
-        )  # fmt: skip
+            found = answer(scope := Scope(self.survey), checked)
+            return Answer(
+                text, found.sentence, found.value, found.unit, "measured", understood,
+                rows=tuple(self._rows(checked)) or None, query=query,
+                find_evidence=found.evidence, range=range_of(scope, checked, found.value),
+            )  # fmt: skip
+
+    def _learned(self, text: str) -> Answer:
+        if looker := self.look.looker:
+            with gdal_session():
+                return learned_answer(looker, self.survey, text, looker.phrasebook.recognise(text))
+        if self.look.image:
+            raise UnlikeError("The model has learned no answers.")
+        phrasebook_of(load_model(None)).recognise(text)
+        raise RefusalError("That is judged from how the ground looks. Ask the image, not its map.")
 
     def _rows(self, query: Query) -> Iterable[dict[str, Any]]:
         if (zones := self.survey.zones) is None:
@@ -160,17 +218,31 @@ class Asker:
             scope = Scope(self.survey, index)
             observed = scope.areas(ANY_LABEL if self.survey.earlier else None)[1:].sum()
             seen = observed or scope.areas()[1:].any() or scope.observed_m2()
-            found = answer(scope, query) if seen else Finding(None, "None of it was observed.")
-            yield zones.row(index, observed) | {"value": found.value, "answer": found.sentence}
+            found = answer(scope, query) if seen else Finding(None, UNSEEN)
+            row = zones.row(index, observed) | {"value": found.value, "answer": found.sentence}
+            bounds = range_of(scope, query, found.value)
+            yield row | {"range": list(bounds)} if bounds else row
 
     def _refuse(self, text: str, understood: str | None, refusal: RefusalError) -> Answer:
-        suggestion = None
-        for nearest in filter(None, [refusal.suggestion, Overview("cover")]):
+        book = (
+            self.look.looker.phrasebook if self.look.looker and self.method != "measured" else None
+        )
+        suggestion, reason = book and book.nearest(text), refusal.reason
+        if suggestion and self.method == "auto":
+            try:
+                self._parse(suggestion)
+                suggestion = None
+            except RefusalError:  # It names something that only the model knows.
+                reason = "That cannot be measured, and the model learned no question like it."
+        for nearest in filter(
+            None, [refusal.suggestion, Overview("cover")] * (self.method != "learned")
+        ):
             with suppress(RefusalError):
                 offered = wording.question(nearest, self.rules)
                 self._checked(self._parse(offered))
                 suggestion = suggestion or offered
-        sentence = refusal.reason + (
+        suggestion = suggestion or (book and book.wordings[0]) or None
+        sentence = reason + (
             f' The nearest question that can be answered is "{suggestion}"' if suggestion else ""
         )
         return Answer(text, sentence, None, None, "refused", understood, suggestion)

@@ -25,6 +25,7 @@ from askearth.models.folder import Model, ModelInput, load_model
 from askearth.raster import windows
 from askearth.raster.bands import BandChoice
 from askearth.raster.grid import Grid, apply
+from askearth.raster.runs import long_run
 from askearth.raster.scene import SceneInput
 from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import PolygonInput, move, write_layer
@@ -169,10 +170,11 @@ def change(
     model: ModelInput | None = None,
     bands: BandChoice | None = None,
     before_bands: BandChoice | None = None,
-    within: PolygonInput | None = None,
+    within: PolygonInput | Zones | None = None,
     min_patch_ha: float | None = None,
     corpus: PathInput | Sequence[PathInput] = (),
     annotator: ModelInput | None = None,
+    scheduler: str | None = None,
 ) -> Change:
     """Find what changed between two dates; with the bundled model, forest loss.
 
@@ -188,12 +190,14 @@ def change(
         min_patch_ha: Smaller patches are not change. By default 0.1 ha, and at least 4 pixels.
         corpus: Literature exports to take keywords, and the papers behind them, from.
         annotator: A visual-semantic model folder, in place of the bundled one.
+        scheduler: The address of a Dask scheduler, whose workers then compare the tiles.
     """
     folder, scratch = common.destination(out, CHANGE_FILE)
     exports = common.paths_among(*corpus if isinstance(corpus, list | tuple) else [corpus])
     inputs = common.paths_among(before, after, within, *exports)
     with (
         gdal_session(),
+        long_run(scheduler),
         staged(
             folder, inputs, [CHANGE_FILE, PATCHES_FILE, PREVIEW_FILE], [f"{CHANGE_FILE}.aux.xml"]
         ) as stage,
@@ -201,7 +205,13 @@ def change(
         loaded = load_model(model, "change")
         card = loaded.card
         pair = Pair.open(
-            before, after, rgb=wants_rgb(card), gsd_m=gsd_m, bands=bands, before_bands=before_bands
+            before,
+            after,
+            rgb=wants_rgb(card),
+            gsd_m=gsd_m,
+            bands=bands,
+            before_bands=before_bands,
+            within=within,
         )
         coarser = max(pair.after, pair.before, key=lambda scene: scene.grid.gsd_m)
         advice = "Use imagery in that range, or for aerial images `askearth ask --before`."

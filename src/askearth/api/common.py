@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from askearth import __version__
 from askearth.errors import OutputError
-from askearth.raster.source import open_file
+from askearth.raster.source import is_url, open_file, shown
 from askearth.raster.vectors import Polygons
 
 SUMMARY_VERSION = 1
@@ -32,10 +32,14 @@ log = logging.getLogger("askearth")
 def paths_among(*inputs: object) -> list[Path]:
     """The inputs that are files or folders."""
     named = [item.path if isinstance(item, Polygons) else item for item in inputs]
-    return [Path(item) for item in named if isinstance(item, str | os.PathLike)]
+    return [
+        Path(item) for item in named if isinstance(item, str | os.PathLike) and not is_url(item)
+    ]
 
 
 def name_of(item: object) -> str | None:
+    if isinstance(item, str) and is_url(item):
+        return shown(item)
     return next((str(path) for path in paths_among(item)), None)
 
 

@@ -1,6 +1,7 @@
 """`train` and `evaluate`."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from askearth.api.common import PathInput
@@ -8,49 +9,89 @@ from askearth.changes.pair import wants_rgb
 from askearth.datasets.files import held_out
 from askearth.datasets.landcover import held_out_examples
 from askearth.datasets.pairs import folder_pairs
+from askearth.datasets.questions import find_questions
 from askearth.errors import ConfigError, needs_extra
+from askearth.evaluation.answers import score_questions
 from askearth.evaluation.change import score_change
 from askearth.evaluation.landcover import score_landcover
+from askearth.evaluation.scenes import score_scenes
 from askearth.evaluation.scores import Scores
 from askearth.models.folder import Model, ModelInput, load_model
+from askearth.raster.source import IMAGE_SUFFIXES
 from askearth.raster.tiling import gdal_session
 
 
-def train(config: PathInput, out: PathInput, overrides: Sequence[str] = ()) -> Model:
+def train(
+    config: PathInput,
+    out: PathInput,
+    overrides: Sequence[str] = (),
+    *,
+    labels: PathInput | None = None,
+    before: PathInput | None = None,
+) -> Model:
     """Train the model that a config file describes, into the folder `out`.
 
+    With `labels`, a polygon file, `config` is an image, and the bundled model is adapted to it:
+    the land-cover model, or with `before` the forest model.
+
     An interrupted run resumes when it is called again. Each override is `key.subkey=value`.
+    Under `torchrun`, every process but the first exits when the optimisation ends.
     """
+    path = Path(config)
+    if not labels and (before or path.suffix.lower() in IMAGE_SUFFIXES):
+        raise ConfigError(f"To adapt a model to {path}, give polygons on it with --labels.")
     with needs_extra("train"), gdal_session():
-        from askearth.training.run import run
+        from askearth.training.run import adapting_config, load_config, run
 
-        return run(Path(config), Path(out), overrides)
+        if labels:
+            return run(adapting_config(path, labels, before, Path(out), overrides), Path(out))
+        return run(load_config(path, overrides), Path(out))
 
 
-def evaluate(model: ModelInput, data: PathInput, overrides: Sequence[str] = ()) -> Scores:
-    """Score a model on a labelled folder, or on the held-out data of a training config."""
-    loaded, path = load_model(model), Path(data)
+def _on_folder(model: Model, path: Path, out: Path | None) -> Scores | None:
+    if model.card.task == "change":
+        folder = held_out(path, "label")
+        return score_change(model, folder_pairs(folder, wants_rgb(model.card))) if folder else None
+    questions = find_questions(path)
+    if questions and model.card.answers and find_spec("accelerate"):
+        from askearth.training.answers.in_torch import on_any_gpu
+
+        model = on_any_gpu(model)
+    maps, head = None, model.card.answers
+    if model.card.task == "landcover":
+        sources = held_out_examples([path]) or held_out_examples(sorted(path.iterdir()))
+        maps = score_landcover(model, sources) if sources else None
+    if questions and (not maps or (head and head.resized)):
+        return Scores.join(maps, score_questions(model, questions, out=out))
+    return maps or score_scenes(model, path)
+
+
+def evaluate(
+    model: ModelInput, data: PathInput, overrides: Sequence[str] = (), out: PathInput | None = None
+) -> Scores:
+    """Score a model on a labelled folder, or on the held-out data of a training config.
+
+    For a question set, each prediction and any EarthVQA submission go to the folder `out`.
+    """
+    loaded, path, folder = load_model(model), Path(data), Path(out) if out else None
     if not path.exists():
         raise ConfigError(f"{path} does not exist. Give a labelled folder or a training config.")
+    if folder and not (loaded.card.answers and loaded.card.answers.resized):
+        raise ConfigError(
+            f"{loaded.card.name} was not trained on a question set, so there are no predictions "
+            "to write. Leave out -o."
+        )
     with gdal_session():
         if path.is_file():
             with needs_extra("train"):
-                from askearth.training.run import score_on_config
-            scores = score_on_config(loaded, path, overrides)
-        elif loaded.card.task == "landcover":
-            sources = held_out_examples([path]) or held_out_examples(sorted(path.iterdir()))
-            scores = score_landcover(loaded, sources) if sources else None
+                from askearth.training.run import load_config, score
+            scores = score(loaded, load_config(path, overrides), folder)
         else:
-            folder = held_out(path, "label") if loaded.card.task == "change" else None
-            scores = (
-                score_change(loaded, folder_pairs(folder, wants_rgb(loaded.card)))
-                if folder
-                else None
-            )
+            scores = _on_folder(loaded, path, folder)
     if scores is None:
         raise ConfigError(
             f"{path} has no held-out data for a {loaded.card.task} model. Land cover needs "
-            "legend.json and val/{images,masks}; change needs test/{A,B,label}; an "
-            "annotator needs its config."
+            "legend.json and val/{images,masks}; change needs test/{A,B,label}; answers need a "
+            "publisher's validation questions; an annotator needs its config."
         )
     return scores

@@ -13,6 +13,7 @@ from askearth.models.folder import ModelInput, load_model
 from askearth.objects.export import write_objects
 from askearth.objects.survey import Survey
 from askearth.raster.bands import BandChoice
+from askearth.raster.runs import long_run
 from askearth.raster.scene import SceneInput, open_scene, open_source
 from askearth.raster.source import open_file
 from askearth.raster.tiling import gdal_session
@@ -70,11 +71,12 @@ def segment(
     within: PolygonInput | None = None,
     native: bool = False,
     objects: bool = False,
+    scheduler: str | None = None,
 ) -> Segmentation:
     """Map the land cover of `scene`, into the folder `out` or a temporary one.
 
     Args:
-        scene: An image file, a folder of georeferenced tiles, or an array.
+        scene: An image file or URL, a folder of georeferenced tiles, or an array.
         out: Where `landcover.tif`, `summary.json`, `preview.png` and `report.html` go.
         gsd_m: The pixel size of an image with no georeferencing.
         model: A model folder, in place of the bundled model.
@@ -82,16 +84,23 @@ def segment(
         within: Polygons to map inside; each gets a row in the summary.
         native: Keep the image's own grid even if it is finer than 0.25 m.
         objects: Also write each class's polygons to `objects.gpkg`.
+        scheduler: The address of a Dask scheduler, whose workers then map the tiles.
     """
     folder, scratch = common.destination(out, LANDCOVER_FILE)
     inputs = common.paths_among(scene, within)
     stale = [OBJECTS_FILE, f"{LANDCOVER_FILE}.aux.xml"]
-    with gdal_session(), staged(folder, inputs, [LANDCOVER_FILE, PREVIEW_FILE], stale) as stage:
+    with (
+        gdal_session(),
+        long_run(scheduler),
+        staged(folder, inputs, [LANDCOVER_FILE, PREVIEW_FILE], stale) as stage,
+    ):
         loaded, source = load_model(model, "landcover"), open_source(scene, gsd_m)
         if is_class_map(source):
             raise RasterError(f"{source.name} is already a map. Ask it with `askearth ask`.")
-        mapper = Mapper.prepare(open_scene(source, bands=bands), loaded, native)
-        zones = Zones.read(within, mapper.grid, source.name) if within else None
+        zones = Zones.read(within, source.grid, source.name) if within else None
+        image = open_scene(source, bands=bands, area=zones and zones.surroundings())
+        mapper = Mapper.prepare(image, loaded, native)
+        zones = zones and zones.on(mapper.grid)
         notes = common.announce(mapper.notes())
         totals = mapper.write(stage / LANDCOVER_FILE, zones)
         covers, observed_m2 = _covers(totals.overall, mapper)
@@ -118,6 +127,6 @@ def segment(
         report.model(summary["model"])
         report.write(stage)
         if objects:
-            write_objects(Survey(class_map), stage / OBJECTS_FILE)
+            write_objects(Survey(class_map, mapped=zones), stage / OBJECTS_FILE)
         del class_map  # Windows cannot move a file that is open.
     return Segmentation(folder / LANDCOVER_FILE, notes, summary, scratch, covers, observed_m2)

@@ -51,8 +51,21 @@ def citation(paper: Summary) -> str:
     return f"{paper['title']} ({paper['year'] or 'no year'}) {paper['doi'] or ''}".rstrip()
 
 
+def _how_sure(record: Summary) -> str:
+    """A clause on the range or the confidence of an answer, if it has either."""
+    if "confidence" in record:
+        return f", with {100 * record['confidence']:.0f}% confidence"
+    if "range" not in record:
+        return ""
+    as_text = {"m": units.length, "m²": units.area, "percent": units.percent}
+    return ", with a 90% range of {} to {}".format(
+        *map(as_text.get(record["unit"], "{:,}".format), record["range"])
+    )
+
+
 def how_answered(record: Summary) -> str:
-    return f"{record['method'].capitalize()}. Understood as: {record['understood']}"
+    how = f"{record['method'].capitalize()}{_how_sure(record)}"
+    return f"{how}. Understood as: {record['understood']}"
 
 
 def title_of(kind: str, *names: str | None) -> str:
@@ -105,3 +118,5 @@ def add_answer(report: Report, record: Summary, folder: Path | None = None) -> N
         report.table(cells, ["polygon", "observed", "answer"])
     if folder and "picture" in record:
         report.picture(folder / record["picture"], "The evidence, marked on the image")
+    if folder and "attention" in record:
+        report.picture(folder / record["attention"], "Where the question's words attend")

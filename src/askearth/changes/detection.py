@@ -1,7 +1,8 @@
 """Running a change model over a pair, tile by tile."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +15,12 @@ from askearth.models.folder import Model
 from askearth.raster import windows
 from askearth.raster.collar import dilate
 from askearth.raster.grid import Grid
+from askearth.raster.journal import Arrays
 from askearth.raster.resample import footprint, nearest
+from askearth.raster.runs import run_job
 from askearth.raster.source import Mask
 from askearth.raster.tiling import cores, run_tiles, workers_for
-from askearth.raster.zones import Zones
+from askearth.raster.zones import Zones, tiles_of
 
 _CONTEXT_PX = 64
 _CLOUD_FRINGE_PX = 2
@@ -43,11 +46,18 @@ def detect(
     pair: Pair, model: Model, zones: Zones | None = None
 ) -> Iterator[tuple[Window, Detection]]:
     """Tiles of the later image's grid. Those outside `zones` are left out."""
-    grid = pair.after.grid
-    tiles = windows.split(grid.window, tile_side(pair))
-    tiles = [tile for tile in tiles if not zones or len(zones.touching(tile))]
-    threads = cores() // workers_for(len(tiles))
-    return run_tiles(lambda t: detect_tile(pair, model, grid.part(t), threads), tiles, "Comparing")
+    tiles = tiles_of(pair.after.grid, tile_side(pair), zones)
+    dates = [pair.before.identity(), pair.after.identity()]
+    identity = (dates, model.hash, model.card.match_colours) if all(dates) else None
+    results = run_job(partial(_detect_tiles, pair, model), tiles, "Comparing", identity)
+    return ((tile, Detection(**arrays)) for tile, arrays in results)
+
+
+def _detect_tiles(
+    pair: Pair, model: Model, tiles: Sequence[Window]
+) -> Iterator[tuple[Window, Arrays]]:
+    grid, threads = pair.after.grid, cores() // workers_for(len(tiles))
+    return run_tiles(lambda t: vars(detect_tile(pair, model, grid.part(t), threads)), tiles)
 
 
 def _with_fringe(cloud: Mask, changed: Mask) -> Mask:

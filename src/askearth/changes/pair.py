@@ -18,9 +18,11 @@ from askearth.raster import windows
 from askearth.raster.bands import RGB, BandChoice
 from askearth.raster.grid import Grid
 from askearth.raster.resample import Pixels, footprint
-from askearth.raster.scene import Scene, SceneInput, as_rgb, open_scene, open_source
+from askearth.raster.scene import TYPICAL_PX, Scene, SceneInput, as_rgb, open_scene, open_source
 from askearth.raster.source import Mask, Source
 from askearth.raster.tiling import run_tiles
+from askearth.raster.vectors import PolygonInput
+from askearth.raster.zones import Zones
 
 _SIMILAR_SIZE = 1.3
 """A date with pixels up to this many times larger does not coarsen the comparison."""
@@ -82,11 +84,19 @@ class Pair:
         gsd_m: float | None = None,
         bands: BandChoice | None = None,
         before_bands: BandChoice | None = None,
+        within: PolygonInput | Zones | None = None,
     ) -> "Pair":
+        """With `within`, colours and shift are measured only around those polygons."""
         sources = on_common_ground(open_source(before, gsd_m), open_source(after, gsd_m))
         refuse_swapped(*sources)
-        first = open_scene(sources[0], bands=before_bands or bands, stack=not rgb)
-        second = open_scene(sources[1], bands=bands, stack=not rgb)
+        areas, grid = [None, None], sources[1].grid
+        if within:
+            near = Zones.read(within, grid, sources[1].name).surroundings()
+            near = windows.at_least(near, TYPICAL_PX, grid.window)
+            if near != grid.window:
+                areas = [footprint(grid.part(near), sources[0].grid), near]
+        first = open_scene(sources[0], bands=before_bands or bands, stack=not rgb, area=areas[0])
+        second = open_scene(sources[1], bands=bands, stack=not rgb, area=areas[1])
         if not rgb and len(first.fill) != len(second.fill):
             raise RasterError(
                 f"{first.name} has {len(first.fill)} bands and {second.name} has "
@@ -105,8 +115,13 @@ class Pair:
     @property
     def overlap(self) -> Window:
         """The part of the working grid that both dates may cover."""
-        under = footprint(self.before.grid, self.working)
-        return windows.overlap(under, self.working.window) or self.working.window
+        shared = self.working.window
+        for date in (self.after, self.before):
+            shared = (
+                windows.overlap(footprint(date.grid.part(date.area), self.working), shared)
+                or shared
+            )
+        return shared
 
     def in_before(self, grid: Grid) -> Grid:
         """Where the ground of `grid` is found in the earlier image."""

@@ -17,8 +17,8 @@ def draw_preview(
     pair: Pair, change_map: Path, labels: dict[int, str], notes: Sequence[str]
 ) -> Image.Image:
     grid = pair.after.grid
-    view = grid.upright().fitted(pictures.PANEL_PX)
-    source = open_file(change_map).overview(grid.width / view.width)
+    view = grid.part(pair.after.area).upright().fitted(pictures.PANEL_PX)
+    source = open_file(change_map).overview(pair.after.area.width / view.width)
     source = replace(source, grid=grid.resized(source.grid.width, source.grid.height))
     values = read_nearest(source, [0], view)[0][0]
     after = pictures.photograph(*pair.after.skim(view))

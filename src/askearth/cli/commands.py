@@ -52,25 +52,34 @@ def demo(out: Path) -> None:
 def segment(scenes: tuple[str, ...], out: Path, as_json: bool, **given: Any) -> None:
     """Map the land cover of each image or folder of tiles."""
     from askearth.cli import printing
+    from askearth.raster.runs import each_scene
+    from askearth.raster.source import shown
 
     settings, several = options.twin_options(**given), len(scenes) > 1
-    stems = [Path(scene).absolute().stem for scene in scenes]
+    stems = [Path(shown(scene)).absolute().stem for scene in scenes]
     (stem, times), *_ = Counter(stem.casefold() for stem in stems).most_common()
     if times > 1:
         raise ConfigError(
             f"{times} scenes are called {stem}, and would share {out / stem}. "
             "Rename them, or map them separately."
         )
-    summaries = []
-    for scene, stem in zip(scenes, stems, strict=True):
+
+    def segment_one(number: int) -> askearth.Segmentation | AskEarthError:
         try:
-            result = askearth.segment(scene, out / stem if several else out, **settings)
+            return askearth.segment(
+                scenes[number], out / stems[number] if several else out, **settings
+            )
         except (RasterError, VectorError) as error:
-            complain(error)
+            return error
+
+    summaries = []
+    for number, result in each_scene(segment_one, len(scenes), settings.pop("scheduler")):
+        if isinstance(result, AskEarthError):
+            complain(result)
             continue
         summaries.append(result.summary)
         if not as_json:
-            print(scene, printing.segmentation(result), sep="\n")
+            print(shown(scenes[number]), printing.segmentation(result), sep="\n")
     if as_json and summaries:
         _print_json(summaries if several else summaries[0])
     if len(summaries) < len(scenes):
@@ -87,6 +96,12 @@ def segment(scenes: tuple[str, ...], out: Path, as_json: bool, **given: Any) -> 
 @options.path("--questions", "file", metavar="FILE", help="More questions, one a line.")
 @options.path("--csv", metavar="FILE", help="Also write the answers as CSV.")
 @click.option("--rule", multiple=True, metavar="NAME=VALUE", help="A threshold, such as near_m=50.")
+@click.option(
+    "--method",
+    type=click.Choice(["auto", "measured", "learned"]),
+    default="auto",
+    help="By default, what can be measured is, and the rest is learned.",
+)
 @options.as_json
 def ask(
     scene: str,
@@ -167,30 +182,38 @@ def keywords(files: tuple[str, ...], top: int, as_json: bool) -> None:
 @app.command()
 @click.argument("config")
 @options.out("MODEL", "The model folder to write.", required=True)
+@options.path("--labels", metavar="FILE", help="Polygons to adapt the bundled model to.")
+@options.path("--before", metavar="SCENE", help="With --labels: adapt the forest model.")
 @options.overrides
-def train(config: str, out: Path, overrides: tuple[str, ...]) -> None:
-    """Train a model from a YAML config. Run it again to resume."""
-    from askearth.cli import printing
+def train(out: Path, **given: Any) -> None:
+    """Train a model from a YAML config. Run it again to resume.
 
-    scores = askearth.train(config, out, overrides).card.scores
-    if headline := [item for item in scores.items() if not isinstance(item[1], dict)]:
-        print(printing.table(headline))
+    With --labels, CONFIG is an image, and the bundled model is adapted to it.
+    """
+    from askearth.cli import printing
+    from askearth.evaluation.scores import Scores
+
+    scores = askearth.train(out=out, **given).card.scores
+    if headline := {name: value for name, value in scores.items() if not isinstance(value, dict)}:
+        tables = {name: scores[name] for name in ("held_out_iou",) if name in scores}
+        print(printing.scores(Scores(headline, tables)))
     print(f"Wrote {out}.")
 
 
 @app.command()
 @click.argument("model")
 @click.argument("data")
+@options.out(help="Write each predicted answer, and an EarthVQA submission, here.")
 @options.overrides
 @options.as_json
-def evaluate(model: str, data: str, overrides: tuple[str, ...], as_json: bool) -> None:
+def evaluate(as_json: bool, **given: Any) -> None:
     """Score a model on held-out data.
 
     MODEL is a folder or a bundled model's name. DATA is a labelled folder or a training config.
     """
     from askearth.cli import printing
 
-    scores = askearth.evaluate(model, data, overrides)
+    scores = askearth.evaluate(**given)
     _print_json(scores.to_dict()) if as_json else print(printing.scores(scores))
 
 

@@ -61,7 +61,10 @@ def _all_of(options: Sequence[Decorator]) -> Decorator:
 
 
 reading = _all_of(_READING)
-scene = _all_of([*_READING, *_WITHIN])
+_SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler to run tiles on."
+)
+scene = _all_of([*_READING, *_WITHIN, _SCHEDULER])
 
 
 def twin_options(

@@ -19,6 +19,9 @@ _COLUMNS = (
     "method",
     "understood",
     "observed_percent",
+    "range_low",
+    "range_high",
+    "confidence",
 )
 
 
@@ -57,5 +60,7 @@ def write_csv(path: Path, answers: Iterable[Answer], inputs: Iterable[Path]) -> 
         writer.writeheader()
         for item in answers:
             whole = item.to_dict()
-            for row in (whole, *(whole | row | {"polygon": row["id"]} for row in item.rows or ())):
+            shared = whole | {"range": None, "confidence": None}
+            for row in (whole, *(shared | row | {"polygon": row["id"]} for row in item.rows or ())):
+                row["range_low"], row["range_high"] = row.get("range") or (None, None)
                 writer.writerow({key: _cell(value) for key, value in row.items()})

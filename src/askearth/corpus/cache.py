@@ -2,30 +2,25 @@
 
 import hashlib
 import json
-import os
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from askearth import __version__
+from askearth.cache import cache_folder
 from askearth.corpus.encoder import Vectors, sentence_encoder, unit
 
 MAX_BYTES = 500 * 10**6
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("ASKEARTH_CACHE") or user_cache_path("askearth")) / "embeddings"
 
 
 def embed_once(texts: Sequence[str]) -> Vectors:
     """A cache that cannot be read or written only costs time."""
     encoder = sentence_encoder()
     key = hashlib.sha256(json.dumps([__version__, encoder.hash, *texts]).encode()).hexdigest()
-    path = cache_folder() / f"{key}.npy"
+    path = cache_folder("embeddings") / f"{key}.npy"
     with suppress(OSError, ValueError, EOFError):
         stored = np.load(path)
         path.touch()

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askearth.datasets.files import held_out, matching_files
+from askearth.datasets.published import published_masks
 from askearth.errors import ConfigError
 from askearth.legend import Legend, read_legend
 from askearth.raster.grid import Grid
@@ -51,13 +53,20 @@ def masked_examples(folder: Path, legend: Legend) -> list[Example]:
     return [Example(image, mask, legend) for image, mask in pairs]
 
 
+def published_examples(root: Path, split: Literal["train", "val"]) -> list[Example] | None:
+    """None unless `root` is EarthVQA, LoveDA or FloodNet."""
+    found = None if (root / LEGEND_FILE).exists() else published_masks(root, split)
+    return found and [Example(image, mask, found[1]) for image, mask in found[0]]
+
+
 def held_out_examples(roots: Sequence[Path]) -> dict[str, list[Example]]:
     """The validation examples of each source in `roots` that has any."""
     found = {}
     for root in roots:
-        folder = held_out(root, "masks")
+        folder, name = held_out(root, "masks"), root.name if root.name not in found else str(root)
         legends = [p / LEGEND_FILE for p in (root, root.parent) if (p / LEGEND_FILE).is_file()]
         if folder and legends:
-            name = root.name if root.name not in found else str(root)
             found[name] = masked_examples(folder, read_legend(legends[0]))
+        elif examples := published_examples(root, "val"):
+            found[name] = examples
     return found

@@ -1,16 +1,27 @@
 """Intersection over union, where a label decides a class."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askearth.datasets.landcover import Example
+from askearth.evaluation.ranges import Case, building_counts, cases_of, coverage, fit_factors
 from askearth.evaluation.scores import Scores, overlap_scores
+from askearth.landcover.classmap import MAP_TAG, ClassMap, open_class_map
+from askearth.landcover.doubt import Doubts
 from askearth.landcover.mapping import Mapper
+from askearth.legend import Legend
 from askearth.models.folder import Model
+from askearth.raster.grid import Grid
+from askearth.raster.source import from_array
 from askearth.raster.tiling import run_tiles
 from askearth.units import ratio
+
+_MOST_MEASURED = 400
+"""Answers are measured on an even sample of about this many images."""
+_LABELLED_ENOUGH = 0.8
 
 
 def count_outcomes(
@@ -29,15 +40,32 @@ def count_outcomes(
     return np.array(outcomes)
 
 
-def _score_image(model: Model, example: Example) -> NDArray[np.int64]:
-    mapper = Mapper.prepare(example.open(), model, native=True)
-    labels = example.read_labels(mapper.grid)
-    counts = np.zeros(256 * 256, np.int64)
-    for window, values in mapper.tiles():
+def _as_map(labels: NDArray[np.uint8], grid: Grid, legend: Legend) -> ClassMap:
+    """From positions in `legend`."""
+    values = dict(enumerate(legend.values.values(), 1))
+    return ClassMap(replace(from_array(labels), grid=grid), Legend(values=values, unlabelled=0))
+
+
+def _score_image(
+    model: Model, example: Example, source: str, number: int, measured: bool
+) -> tuple[NDArray[np.int64], list[Case]]:
+    mapper, classes = Mapper.prepare(example.open(), model, native=True), model.card.classes
+    labels, doubts = example.read_labels(mapper.grid), Doubts(list(classes.values()))
+    found, counts = np.zeros_like(labels), np.zeros(256 * 256, np.int64)
+    for window, values in mapper.tiles(doubts=doubts):
+        found[window.toslices()] = values
         joint = labels[window.toslices()].astype(np.uint16) << 8 | values
         counts += np.bincount(joint.ravel(), minlength=counts.size)
     may_be = [label.classes for label in example.legend.values.values()]
-    return count_outcomes(counts.reshape(256, 256)[1 : len(may_be) + 1], may_be, model.card.classes)
+    outcomes = count_outcomes(counts.reshape(256, 256)[1 : len(may_be) + 1], may_be, classes)
+    if not measured or labels.astype(bool).mean() < _LABELLED_ENOUGH:
+        return outcomes, []
+    tags = {MAP_TAG: mapper.record(doubts).model_dump_json()}
+    predicted = open_class_map(
+        replace(from_array(found * (labels > 0)), grid=mapper.grid, tags=tags)
+    )
+    true = _as_map(labels, mapper.grid, example.legend)
+    return outcomes, list(cases_of(predicted, true, source, number))
 
 
 def score_landcover(model: Model, sources: Mapping[str, list[Example]]) -> Scores:
@@ -45,8 +73,15 @@ def score_landcover(model: Model, sources: Mapping[str, list[Example]]) -> Score
     names = list(model.card.classes.values())
     outcomes = {source: np.zeros((len(names), 3), np.int64) for source in sources}
     work = [(source, example) for source, examples in sources.items() for example in examples]
-    for (source, _), counts in run_tiles(lambda w: _score_image(model, w[1]), work, "Scoring"):
-        outcomes[source] += counts
+    cases, step = list[Case](), 1 + len(work) // _MOST_MEASURED
+
+    def score(number: int) -> tuple[NDArray[np.int64], list[Case]]:
+        source, example = work[number]
+        return _score_image(model, example, source, number // step, number % step == 0)
+
+    for number, (counts, found) in run_tiles(score, range(len(work)), "Scoring"):
+        outcomes[work[number][0]] += counts
+        cases += found
 
     def by_class(counts: NDArray[np.int64]) -> dict[str, dict[str, float | None]]:
         rows = zip(names, counts, strict=True)
@@ -60,7 +95,12 @@ def score_landcover(model: Model, sources: Mapping[str, list[Example]]) -> Score
         source: {name: row["iou"] for name, row in by_class(counts).items()}
         for source, counts in outcomes.items()
     }
-    return Scores(
-        {"miou": ratio(sum(averaged), len(averaged)), "images": len(work)},
-        {"classes": pooled, "iou_by_source": by_source},
-    )
+    factors = fit_factors(cases)
+    tables = {
+        "classes": pooled,
+        "iou_by_source": by_source,
+        "building_counts": building_counts(cases),
+        "ranges": coverage(cases, model.card.range_factors or factors),
+    }
+    headline = {"miou": ratio(sum(averaged), len(averaged)), "images": len(work)}
+    return Scores(headline, {name: table for name, table in tables.items() if table}, factors)

@@ -1,8 +1,9 @@
 """What `evaluate` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from askearth.models.card import Card, RangeFactors
 from askearth.units import ratio
 
 Table = dict[str, dict[str, float | None]]
@@ -14,6 +15,24 @@ class Scores:
 
     headline: dict[str, float | None]
     tables: dict[str, Table]
+    range_factors: RangeFactors = field(default_factory=dict, repr=False)
+    """Like `temperature`, a calibration that was fitted on the data that was scored."""
+    temperature: float | None = field(default=None, repr=False)
+
+    @classmethod
+    def join(cls, first: "Scores | None", second: "Scores | None") -> "Scores | None":
+        """Those of a map and those of answers."""
+        if not (first and second):
+            return first or second
+        headline, tables = first.headline | second.headline, first.tables | second.tables
+        return cls(headline, tables, first.range_factors, second.temperature)
+
+    def recorded_on(self, card: Card) -> Card:
+        head = card.answers and card.answers.model_copy(
+            update={"temperature": self.temperature or 1.0}
+        )
+        changes = {"scores": self.to_dict(), "range_factors": self.range_factors, "answers": head}
+        return card.model_copy(update=changes)
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.headline, **self.tables}

@@ -1,34 +1,43 @@
 """A map of classes on disk, whoever made it."""
 
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import PositiveFloat
+from rasterio.windows import Window
 
 from askearth.classes import NO_DATA, Colour, colours
 from askearth.documents import Document, validate
 from askearth.errors import RasterError
 from askearth.legend import Label, Legend
+from askearth.models.card import RangeFactors
 from askearth.raster.grid import Grid
 from askearth.raster.masks import read_labels
 from askearth.raster.resample import footprint
-from askearth.raster.source import Source
+from askearth.raster.scene import Scene
+from askearth.raster.source import Band, Mask, Source, Values
 
 MAP_TAG = "ASKEARTH_LANDCOVER"
 
+Doubt = dict[str, tuple[float, float]]
+"""For each class, the means over the map of its probability p, and of p (1 - p)."""
+
 
 class MapRecord(Document):
-    """What a predicted map carries in its tags."""
+    """What a predicted map carries in its tags. Version 1 has no doubt, and so no ranges."""
 
-    format_version: int = 1
+    format_version: int = 2
     legend: dict[int, str]
     model: dict[str, Any]
     gsd_m: PositiveFloat | None = None
     assumed_gsd: bool = False
+    doubt: Doubt = {}
+    range_factors: RangeFactors = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +49,8 @@ class ClassMap:
     model: dict[str, Any] | None = None
     """The name, hash, terms and limits of the model, if the map is predicted."""
     assumed_gsd: bool = False
+    doubt: Doubt = field(default_factory=dict)
+    range_factors: RangeFactors = field(default_factory=dict)
 
     @property
     def grid(self) -> Grid:
@@ -82,10 +93,28 @@ def open_class_map(source: Source, legend: Legend | None = None) -> ClassMap:
     record = validate(MapRecord, content, f"The legend in {source.name}", RasterError)
     legend = Legend.model_validate({"unlabelled": NO_DATA, "values": record.legend})
     assumed = record.assumed_gsd and not source.grid.has_scale
-    return ClassMap(_with_scale(source, record.gsd_m), legend, record.model, assumed)
+    source = _with_scale(source, record.gsd_m)
+    return ClassMap(source, legend, record.model, assumed, record.doubt, record.range_factors)
 
 
 def _with_scale(source: Source, gsd_m: float | None) -> Source:
     if gsd_m is None or source.grid.has_scale:
         return source
     return replace(source, grid=source.grid.with_gsd(gsd_m))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Ground(Source):
+    scene: Scene
+
+    def _read(self, bands: Sequence[int], window: Window) -> tuple[Values, Mask]:
+        valid = self.scene.read(self.grid.part(window))[1]
+        return valid[None].astype(np.uint8), valid
+
+
+def ground_map(scene: Scene, model: dict[str, Any]) -> ClassMap:
+    """One class wherever `scene` shows the ground, for a model that answers and does not map."""
+    source = _Ground(
+        name="", grid=scene.grid, bands=(Band(),), dtype=np.dtype("uint8"), scene=scene
+    )
+    return ClassMap(source, Legend.model_validate({"values": {1: "observed ground"}}), model)

@@ -1,8 +1,9 @@
 """From an image to its land cover, tile by tile."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +14,19 @@ from rasterio.windows import Window
 from askearth.classes import NO_DATA, colours
 from askearth.errors import RasterError
 from askearth.landcover.classmap import MAP_TAG, MapRecord
+from askearth.landcover.doubt import Doubts, measure_doubt
 from askearth.models import dense
-from askearth.models.blending import Blender
+from askearth.models.blending import Blender, with_neighbours
 from askearth.models.folder import Model
-from askearth.raster import windows
+from askearth.models.tokens import TOKEN_PX, Tokens, with_validity
 from askearth.raster.grid import Grid
+from askearth.raster.journal import Arrays
+from askearth.raster.runs import run_job
+from askearth.raster.scaling import look_up
 from askearth.raster.scene import Scene, as_rgb
 from askearth.raster.tiling import cores, run_tiles, workers_for
 from askearth.raster.writing import map_writer
-from askearth.raster.zones import Totals, Zones
+from askearth.raster.zones import Totals, Zones, tiles_of
 
 FINEST_OUTPUT_M = 0.25
 SPECK_M2 = 10.0
@@ -65,54 +70,81 @@ class Mapper:
             notes.append(f"{scene.name} is grey. The model learned from colour and will do worse.")
         return notes
 
-    def tiles(self, zones: Zones | None = None) -> Iterator[tuple[Window, NDArray[np.uint8]]]:
-        """The map, a window at a time. Windows outside `zones` are left out."""
-        working = dense.working_grid(self.scene.grid, self.model.card.gsd_m)
-        side = dense.tile_side(self.grid, working)
-        tiles = windows.split(self.grid.window, side)
-        tiles = [tile for tile in tiles if not zones or len(zones.touching(tile))]
-        blender = Blender(self.grid, working, tiles, side)
-        threads = cores() // workers_for(len(tiles))
-        return run_tiles(lambda tile: self._map(tile, blender, threads), tiles, "Mapping")
+    @property
+    def working(self) -> Grid:
+        return dense.working_grid(self.scene.grid, self.model.card.gsd_m)
 
-    def _map(self, window: Window, blender: Blender, threads: int) -> NDArray[np.uint8]:
-        tile, context = self.grid.part(window), blender.working.part(blender.context(window))
-        has_gaps = True
+    def new_tokens(self) -> Tokens | None:
+        """A place for the tokens of the mapping pass, if the model answers from them."""
+        head = self.model.card.answers
+        return Tokens(self.working) if head and not head.resized else None
+
+    def tiles(
+        self, zones: Zones | None = None, tokens: Tokens | None = None, doubts: Doubts | None = None
+    ) -> Iterator[tuple[Window, NDArray[np.uint8]]]:
+        """The map, a window at a time, filling in `tokens` and `doubts` on the way.
+
+        Windows outside `zones` are left out.
+        """
+        side = dense.tile_side(self.grid, self.working)
+        planned = tiles_of(self.grid, side, zones)
+        work = partial(self._work, planned, side, tokens is not None)
+        picture = self.scene.identity()
+        identity = picture and (picture, self.model.hash, self.grid.width, tokens is not None)
+        for window, result in run_job(work, planned, "Mapping", identity):
+            if tokens and "tokens" in result:
+                tokens.add(tuple(result["corner"].tolist()), result["tokens"])
+            if doubts and "doubt" in result:
+                doubts.add(result["doubt"])
+            yield window, result["classes"]
+
+    def _work(
+        self, planned: list[Window], side: int, keep_tokens: bool, wanted: Sequence[Window]
+    ) -> Iterator[tuple[Window, Arrays]]:
+        tiles, kept = with_neighbours(wanted, planned, side), set(wanted)
+        blender = Blender(self.grid, self.working, tiles, side)
+        threads = cores() // workers_for(len(tiles))
+        results = run_tiles(lambda tile: self._map(tile, blender, threads, keep_tokens), tiles)
+        return (result for result in results if result[0] in kept)
+
+    def _map(self, window: Window, blender: Blender, threads: int, keep_tokens: bool) -> Arrays:
+        reach = blender.context(window)
+        tile, context = self.grid.part(window), blender.working.part(reach)
+        valid = np.ones((1, 1), bool)
 
         def predict() -> dense.Prediction | None:
-            nonlocal has_gaps
+            nonlocal valid
             pixels, valid = self.scene.read(context)
             if not valid.any():
                 return None
-            if has_gaps := not valid.all():
+            if not valid.all():
                 pixels = dense.mirror_into_gaps(pixels, valid)
             return dense.predict(self.model, as_rgb(pixels), context, threads)
 
         prediction = blender.blend(window, predict)
         if prediction is None:
-            return np.full((tile.height, tile.width), NO_DATA, np.uint8)
+            return {"classes": np.full((tile.height, tile.width), NO_DATA, np.uint8)}
         best = dense.best_class(prediction.logits)
         cell_m = (self.model.card.gsd_m or context.gsd_m) * prediction.stride
         if 1 < (speck := round(SPECK_M2 / cell_m**2)) < best.size:
             best = features.sieve(best, speck)
         codes = np.array(list(self.model.card.classes), np.uint8)
-        classes = codes.take(dense.classes_on(tile, prediction, best))
-        return classes * self.scene.read(tile)[1] if has_gaps else classes
+        classes = look_up(np.resize(codes, 256), dense.classes_on(tile, prediction, best))
+        if not valid.all():
+            classes = classes * self.scene.read(tile)[1]
+        result: Arrays = {"classes": classes, "doubt": measure_doubt(prediction, valid, tile)}
+        if keep_tokens and prediction.tokens is not None:
+            result["corner"] = np.array([reach.col_off, reach.row_off]) // TOKEN_PX
+            result["tokens"] = with_validity(prediction.tokens, valid)
+        return result
 
-    def write(self, path: Path, zones: Zones | None = None) -> Totals:
+    def write(self, path: Path, zones: Zones | None = None, tokens: Tokens | None = None) -> Totals:
         """Write the map, blank outside `zones`, and return the area of each class."""
         classes = self.model.card.classes
-        record = MapRecord(
-            legend=classes,
-            model=self.model.provenance(),
-            gsd_m=None if self.grid.on_earth else self.grid.gsd_m,
-            assumed_gsd=self.assumed_gsd,
-        )
-        tags = {MAP_TAG: record.model_dump_json()}
-        tags |= {f"CLASS_{code}": name for code, name in classes.items()}
-        totals = Totals(self.grid, zones)
+        tags = {f"CLASS_{code}": name for code, name in classes.items()}
+        totals, doubts = Totals(self.grid, zones), Doubts(list(classes.values()))
         with map_writer(path, self.grid, NO_DATA, colours(classes), tags) as dataset:
-            for window, values in self.tiles(zones):
+            for window, values in self.tiles(zones, tokens, doubts):
                 totals.add(values, window)
                 dataset.write(values * zones.cover(window) if zones else values, 1, window=window)
             if not totals.overall[1:].any():
@@ -120,4 +152,15 @@ class Mapper:
                     f"{self.scene.name} shows no ground{' inside the polygons' * bool(zones)}: "
                     "every pixel is no-data or blank. Check the image and its no-data value."
                 )
+            dataset.update_tags(**{MAP_TAG: self.record(doubts).model_dump_json()})
         return totals
+
+    def record(self, doubts: Doubts) -> MapRecord:
+        return MapRecord(
+            legend=self.model.card.classes,
+            model=self.model.provenance(),
+            gsd_m=None if self.grid.on_earth else self.grid.gsd_m,
+            assumed_gsd=self.assumed_gsd,
+            doubt=doubts.means(),
+            range_factors=self.model.card.range_factors,
+        )

@@ -8,7 +8,7 @@ from askearth.raster.scene import Scene
 
 
 def draw_preview(scene: Scene, class_map: ClassMap, shares: dict[str, float]) -> Image.Image:
-    view = class_map.grid.upright().fitted(pictures.PANEL_PX)
+    view = scene.grid.part(scene.area).upright().fitted(pictures.PANEL_PX)
     colours = class_map.colours
     panels = {
         "Image": pictures.photograph(*scene.skim(view)),

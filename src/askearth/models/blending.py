@@ -24,6 +24,13 @@ _Strip = tuple[Window, NDArray[np.float32]]
 """Logits, and the cells that they cover."""
 
 
+def with_neighbours(wanted: Sequence[Window], planned: Sequence[Window], side: int) -> list[Window]:
+    """`wanted`, and the tiles of `planned` that fade into them, in order."""
+    steps = ((0, 0), (side, 0), (0, side), (side, side))
+    needed = {(tile.col_off - x, tile.row_off - y) for tile in wanted for x, y in steps}
+    return [tile for tile in planned if (tile.col_off, tile.row_off) in needed]
+
+
 class Blender:
     """Tiles must start in order, row by row, since each waits for earlier neighbours only."""
 

@@ -2,17 +2,21 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from askearth.documents import Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 2 adds `answers` and `range_factors`, so a card of version 1 is read as it is."""
 CARD_FILE = "card.json"
 GRAPH_FILE = "model.onnx"
 WEIGHTS_FILE = "weights.safetensors"
 KEYWORDS_FILE = "keywords.npy"
+LOOK_FILE, REPLY_FILE, PHRASEBOOK_FILE = "look.onnx", "reply.onnx", "phrasebook.json"
 
-Task = Literal["landcover", "change", "annotation"]
+Task = Literal["landcover", "change", "annotation", "answers"]
+RangeFactors = dict[str, tuple[float, float]]
+"""For each kind of measure, how far its range reaches below and above a value."""
 
 
 class Credit(Document):
@@ -28,6 +32,20 @@ class Normalisation(Document):
 
     mean: list[float]
     std: list[float]
+
+
+class AnswerHead(Document):
+    """What a model that has learned answers needs to give them."""
+
+    encoder: str = Field(description="The hash of the graph whose tokens it was trained on")
+    answers: list[int | str]
+    absent: list[str] = Field([], description="Answers that only say there is none of something")
+    window: PositiveInt = Field(description="Tokens along a side of what it looks at")
+    resized: bool = Field(description="Images are resized to the window; else it slides")
+    span_m: PositiveFloat | None = Field(None, description="The side of a training image")
+    temperature: PositiveFloat = 1.0
+    network: dict[str, Any]
+    scenes: dict[str, Any] | None = Field(None, description="Its questions on folders of scenes")
 
 
 class Card(Document):
@@ -46,6 +64,8 @@ class Card(Document):
     scored_classes: list[str] = Field([], description="What mIoU averages; by default, all")
     keywords: list[str] = Field([], description="An annotator's own candidates, labels first")
     text_encoder: str | None = Field(None, description="The hash of the one it was trained on")
+    answers: AnswerHead | None = None
+    range_factors: RangeFactors = {}
     network: dict[str, Any] = Field(description="The settings that rebuild it for training")
     data: list[Credit] = []
     terms: str = "not stated"

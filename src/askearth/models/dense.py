@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from rasterio.windows import Window
 
 from askearth.errors import RasterError
-from askearth.models.card import Card
+from askearth.models.card import GRAPH_FILE, Card
 from askearth.models.folder import SIZE_MULTIPLE, Model
 from askearth.raster import windows
 from askearth.raster.grid import Grid
@@ -29,6 +29,8 @@ class Prediction:
     logits: NDArray[np.float32]
     grid: Grid
     stride: int
+    tokens: NDArray[np.float32] | None = None
+    """Rows x columns x channels at stride 32, from a model that has learned answers."""
 
 
 def serves(card: Card, grid: Grid) -> bool:
@@ -96,10 +98,10 @@ def pad_for_network(pixels: Pixels) -> Pixels:
 def predict(model: Model, pixels: Pixels, grid: Grid, threads: int = 0) -> Prediction:
     """Run `model` on `pixels`, which lie on `grid`."""
     padded = pad_for_network(pixels)
-    logits = model.run(padded[None], threads)[0]
+    logits, *tokens = (out[0] for out in model.run_graph(GRAPH_FILE, threads, pixels=padded[None]))
     stride = padded.shape[1] // logits.shape[0]
     coarse = grid.coarsened(stride)
-    return Prediction(logits[: coarse.height, : coarse.width], coarse, stride)
+    return Prediction(logits[: coarse.height, : coarse.width], coarse, stride, *tokens)
 
 
 def best_class(logits: NDArray[np.float32]) -> NDArray[np.uint8]:

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from askearth.documents import read_mapping, validate
 from askearth.errors import ModelError
-from askearth.models.card import CARD_FILE, FORMAT_VERSION, GRAPH_FILE, Card, Task
+from askearth.models.card import (
+    CARD_FILE,
+    FORMAT_VERSION,
+    GRAPH_FILE,
+    LOOK_FILE,
+    REPLY_FILE,
+    Card,
+    Task,
+)
 
 BUNDLED = Path(__file__).parent / "bundled"
 _DEFAULTS = {"landcover": "landcover-small", "change": "forest-loss", "annotation": "annotator"}
@@ -27,10 +35,16 @@ def start_session(graph: bytes, threads: int) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = 3
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.enable_mem_pattern = False  # It plans and keeps memory for each tile shape.
     offered = onnxruntime.get_available_providers()
     providers = [p for p in ("CUDAExecutionProvider", "CPUExecutionProvider") if p in offered]
     return onnxruntime.InferenceSession(graph, options, providers)
+
+
+_starting = threading.Lock()
+_session = lru_cache(maxsize=16)(start_session)
+"""Kept apart from models, so that one can be sent to a worker, which starts it only once."""
 
 
 class Model:
@@ -46,9 +60,14 @@ class Model:
                 f"{FORMAT_VERSION}. Upgrade askearth."
             )
         self.card = validate(Card, content, folder / CARD_FILE, ModelError)
-        self._graph = self.read(GRAPH_FILE)
-        self._sessions: dict[int, Any] = {}
-        self._starting = threading.Lock()
+        self._graphs = {GRAPH_FILE: self.read(GRAPH_FILE)}
+        if head := self.card.answers:
+            if head.encoder != self.hash:
+                raise ModelError(
+                    f"The answers of {folder} were trained on another encoder than its "
+                    f"{GRAPH_FILE}. Train the map and the answers together."
+                )
+            self._graphs |= {name: self.read(name) for name in (LOOK_FILE, REPLY_FILE)}
 
     @property
     def hash(self) -> str:
@@ -68,13 +87,16 @@ class Model:
             )
         return content
 
+    def run_graph(self, name: str, threads: int = 0, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """The outputs of one of the folder's graphs. 0 threads is one a core."""
+        with _starting:
+            session = _session(self._graphs[name], threads)
+        outputs: list[NDArray[Any]] = session.run(None, inputs)
+        return outputs
+
     def run(self, pixels: NDArray[Any], threads: int = 0) -> NDArray[Any]:
-        """The graph's output for a batch of 8-bit images. 0 threads is one a core."""
-        with self._starting:
-            if threads not in self._sessions:
-                self._sessions[threads] = start_session(self._graph, threads)
-        output: NDArray[Any] = self._sessions[threads].run(None, {"pixels": pixels})[0]
-        return output
+        """The main graph's first output for a batch of 8-bit images."""
+        return self.run_graph(GRAPH_FILE, threads, pixels=pixels)[0]
 
     def provenance(self) -> dict[str, Any]:
         """What a result records about the model that made it."""

@@ -133,7 +133,7 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
 
 
-def _class_of(name: str) -> tuple[str, bool | None]:
+def class_of(name: str) -> tuple[str, bool | None]:
     """The kind that a legend's name stands for, and whether it is the flooded sort."""
     text = plain(name)
     state = _FLOOD_STATE.search(text)
@@ -152,12 +152,12 @@ class Catalogue:
         self.flooded: set[int] = set()
         undecided: set[str] = set()
         for position, label in labels.items():
-            classes = [_class_of(name) for name in label.classes]
+            classes = [class_of(name) for name in label.classes]
             if len(classes) > 1:
                 undecided |= {kind for kind, _ in classes}
             elif classes[0][1]:
                 self.flooded.add(position)
-            own, state = _class_of(label.name)
+            own, state = class_of(label.name)
             names = {classes[0][0]} if len(classes) == 1 else set()
             # A label's own name is a class too: "deciduous" as well as forest.
             if state is None and not re.match(r"(not|non|no|neither)\b", own):

@@ -20,7 +20,8 @@ class Backdrop:
 
     def __init__(self, survey: Survey, image: Scene | None) -> None:
         self.survey = survey
-        self.view = view = survey.grid.upright().fitted(pictures.PANEL_PX)
+        shown = survey.grid.part(survey.mapped.surroundings(0)) if survey.mapped else survey.grid
+        self.view = view = shown.upright().fitted(pictures.PANEL_PX)
         self.map = pictures.paint(survey.map.skim(view), survey.map.colours)
         self.image = pictures.photograph(*image.skim(view)) if image else self.map
 

@@ -18,6 +18,7 @@ from askearth.raster.source import Mask
 from askearth.raster.tiling import run_tiles
 from askearth.raster.tracing import components
 from askearth.raster.vectors import Shapes, move
+from askearth.raster.zones import Zones, tiles_of
 
 _CELL_M = 1.0
 """A finer map is thinned at this size, which is enough for a road and far quicker."""
@@ -86,8 +87,10 @@ def _straightened(lines: Shapes, node: NDArray[np.intp], loose: Mask, moved: Num
     return np.asarray(shapely.linestrings(points, indices=owner))
 
 
-def find_network(read: Callable[[Grid], Mask], grid: Grid, spur_m: float) -> Network:
-    """`read` gives the road mask on any grid over the map."""
+def find_network(
+    read: Callable[[Grid], Mask], grid: Grid, spur_m: float, mapped: Zones | None = None
+) -> Network:
+    """`read` gives the road mask on any grid over the map, which is blank outside `mapped`."""
     cell_m = max(_CELL_M, min(grid.pixel_size_m))
     sides = zip((grid.width, grid.height), grid.pixel_size_m, strict=True)
     grid = grid.upright().resized(*(max(1, round(side * size / cell_m)) for side, size in sides))
@@ -101,9 +104,8 @@ def find_network(read: Callable[[Grid], Mask], grid: Grid, spur_m: float) -> Net
             mask = features.sieve(mask.astype(np.uint8), hole, connectivity=8) > 0
         return centre_lines(mask, window, core)
 
-    parts = [
-        part for _, part in run_tiles(trace, windows.split(grid.window, _TILE_PX), "Tracing roads")
-    ]
+    tiles = tiles_of(grid, _TILE_PX, mapped and mapped.on(grid))
+    parts = [part for _, part in run_tiles(trace, tiles, "Tracing roads")]
     lines = merged(np.concatenate(parts))
     if not len(lines):
         return Network(lines, np.empty(0), lines)

@@ -17,12 +17,12 @@ from askearth.objects.collection import Objects
 from askearth.objects.kinds import Catalogue
 from askearth.objects.roads import Network, find_network
 from askearth.objects.rules import Rules
-from askearth.raster import tracing, windows
+from askearth.raster import tracing
 from askearth.raster.grid import Grid
 from askearth.raster.source import Mask
 from askearth.raster.tiling import run_tiles
 from askearth.raster.vectors import Shapes, move
-from askearth.raster.zones import Totals, Zones
+from askearth.raster.zones import Totals, Zones, tiles_of
 
 T = TypeVar("T")
 
@@ -54,14 +54,17 @@ class Survey:
         zones: Zones | None = None,
         earlier: ClassMap | None = None,
         later: "Survey | None" = None,
+        mapped: Zones | None = None,
     ) -> None:
+        self.mapped = mapped
+        """The only ground that the map is known to cover, if it does not cover all."""
         self.map, self.rules, self.zones = class_map, rules or Rules(), zones
         self.grid: Grid = later.grid if later else class_map.grid
         self.catalogue = Catalogue(class_map.labels)
         self._found: dict[Hashable, Any] = {}
         self._by_zones: dict[Hashable, Any] = {}
         self._ids_used: list[int] = later._ids_used if later else [0]
-        self.earlier = Survey(earlier, rules, zones, later=self) if earlier else None
+        self.earlier = Survey(earlier, rules, zones, None, self, mapped) if earlier else None
 
     def within(self, zones: Zones) -> "Survey":
         """This survey with other zones. What does not depend on them is shared."""
@@ -79,7 +82,7 @@ class Survey:
 
     @property
     def _tiles(self) -> list[Window]:
-        return windows.split(self.grid.window, TILE_PX)
+        return tiles_of(self.grid, TILE_PX, self.mapped)
 
     def mask(self, pixels: Pixels, grid: Grid) -> Mask:
         mask = _is_any(self.map.read(grid), pixels.labels)
@@ -98,8 +101,7 @@ class Survey:
             return self.map.read(tile) * self.earlier.mask(Pixels(earlier), tile)
 
         def add_up() -> Totals:
-            totals, zones = Totals(self.grid, self.zones), self.zones
-            tiles = [tile for tile in self._tiles if not zones or len(zones.touching(tile))]
+            totals, tiles = Totals(self.grid, self.zones), tiles_of(self.grid, TILE_PX, self.zones)
             for window, values in run_tiles(read, tiles, "Measuring"):
                 totals.add(values, window)
             return totals
@@ -141,7 +143,9 @@ class Survey:
     @property
     def network(self) -> Network:
         read = partial(self.mask, self._pixels_of("road"))
-        return self.remember("network", lambda: find_network(read, self.grid, self.rules.spur_m))
+        return self.remember(
+            "network", lambda: find_network(read, self.grid, self.rules.spur_m, self.mapped)
+        )
 
     def lines(self, least_width_m: float = 0) -> Objects:
         """The centre lines of roads at least that wide. Lines that meet are one object."""

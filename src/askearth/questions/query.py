@@ -1,7 +1,7 @@
 """Typed queries. Programs may pass these to `askearth.ask` in place of English."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, is_dataclass
 from typing import Literal
 
 Comparator = Literal[">", ">=", "<", "<=", "="]
@@ -165,3 +165,12 @@ class Overview:
 
 
 Query = Measure | Distance | Exists | Every | Compare | Which | Where | Overview
+
+
+def things_in(part: object) -> Iterator[Things]:
+    """Every `Things` in a query, outermost first."""
+    if isinstance(part, Things):
+        yield part
+    if isinstance(part, tuple) or is_dataclass(part):
+        for inner in part if isinstance(part, tuple) else vars(part).values():
+            yield from things_in(inner)

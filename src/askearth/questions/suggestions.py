@@ -15,3 +15,5 @@ SUGGESTIONS: dict[str, tuple[str, ...]] = {
     "Do the residential areas need more greening?": ("building",),
     "What is the land cover?": (),
 }
+
+LEARNED_SUGGESTIONS = ("What kind of place is this?", "Is there a parking lot?")

@@ -26,7 +26,7 @@ class Token:
     text: str = ""
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     text = unicodedata.normalize("NFKC", text).casefold().replace("^2", "2")
     text = re.sub(r"n['’]t\b", " not", text).replace("≥", ">=").replace("≤", "<=")
     text = re.sub(r"(?<=[^\W_])[-‐–_](?=[^\W\d_])|\s[-–—]+\s", " ", text)
@@ -59,7 +59,7 @@ def _is_slip(typed: str, meant: str) -> bool:
     return rest[1:] == wanted[1:] and (long or (beside and len(meant) >= 5))
 
 
-def _corrected(word: str, known: set[str], lexicon: dict[tuple[str, ...], Entry]) -> str:
+def corrected(word: str, known: set[str], lexicon: dict[tuple[str, ...], Entry]) -> str:
     if word in known or len(word) < 3 or not word.isalpha():
         return word
     options = sorted(meant for meant in known if _is_slip(word, meant))
@@ -81,7 +81,7 @@ def _number(word: str) -> Token:
 def tokenise(text: str, lexicon: dict[tuple[str, ...], Entry]) -> list[Token]:
     """The longest known phrase at each point, or a token of type `unknown`."""
     known = {word for phrase in lexicon for word in phrase}
-    words = [_corrected(word, known, lexicon) for word in _words(text)]
+    words = [corrected(word, known, lexicon) for word in words_of(text)]
     longest = max(map(len, lexicon))
     tokens: list[Token] = []
     while words:

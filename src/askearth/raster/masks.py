@@ -52,7 +52,7 @@ def read_labels(source: Source, legend: Legend, grid: Grid) -> NDArray[np.uint8]
             np.putmask(labels, values[0] == value, position)
     stray = valid & (labels == 0)
     if legend.unlabelled is not None:
-        stray &= (values != legend.unlabelled).any(0)
+        stray &= ~np.isin(values, legend.unlabelled).all(0)
     if stray.any():
         found = values[:, stray][:, 0].tolist()
         what = f"value {found[0]}" if len(found) == 1 else f"colour {found}"

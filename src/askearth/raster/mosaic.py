@@ -30,6 +30,9 @@ class Mosaic(Source):
     extents: NDArray[np.int64]
     """Each tile's left, top, width and height on the mosaic's grid."""
 
+    def identity(self) -> object:
+        return [tile.identity() for tile in self.tiles]
+
     def _read(self, bands: Sequence[int], window: Window) -> tuple[Values, Mask]:
         values = np.zeros((len(bands), window.height, window.width), self.dtype)
         rank = np.zeros(values.shape[1:], np.uint8)

@@ -40,6 +40,9 @@ class BandStack(Source):
 
     layers: list[Source]
 
+    def identity(self) -> object:
+        return [layer.identity() for layer in self.layers]
+
     def _read(self, bands: Sequence[int], window: Window) -> tuple[Values, Mask]:
         parts = [read_nearest(self.layers[band], [0], self.grid.part(window)) for band in bands]
         values, valid = zip(*parts, strict=True)

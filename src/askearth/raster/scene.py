@@ -3,7 +3,9 @@
 import logging
 import math
 import os
+import zlib
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,14 +20,17 @@ from askearth.raster.mosaic import open_mosaic
 from askearth.raster.products import is_product, open_product
 from askearth.raster.quality import is_obscured
 from askearth.raster.resample import Pixels, footprint, read_nearest, read_smooth, smooth
+from askearth.raster.runs import spread
 from askearth.raster.scaling import Scaling, choose_scaling
-from askearth.raster.source import Band, Mask, Source, Values, from_array, open_file
-from askearth.raster.tiling import run_tiles
+from askearth.raster.source import Band, Mask, Source, Values, from_array, is_url, open_file
 
 log = logging.getLogger(__name__)
 
 SceneInput = str | os.PathLike[str] | Values
 """A file, a folder of tiles, a satellite product, or an array."""
+
+TYPICAL_PX = 2048
+"""A smaller square may be all forest or all clearing, and say little of a scene's colours."""
 
 _SAMPLE_SIDE = 768
 _SAMPLE_IN_FULL_UP_TO = 16_000
@@ -40,6 +45,8 @@ def open_source(scene: SceneInput, gsd_m: float | None = None) -> Source:
     source: Source
     if isinstance(scene, np.ndarray):
         source = from_array(scene)
+    elif is_url(scene):
+        source = open_file(os.fspath(scene))
     elif is_product(Path(scene)):
         source = open_product(Path(scene))
     else:
@@ -69,6 +76,8 @@ class Scene:
     """The scene's median colour, which stands in for no-data so that models see no false edge."""
     glance: tuple[Pixels, Mask, Grid]
     """Evenly spread pixels of the picture, for what needs no detail."""
+    area: Window
+    """The part of the source that all this was decided on, and that the glance shows."""
     _overviews: dict[int, Source] = field(default_factory=dict, init=False)
 
     @property
@@ -82,6 +91,20 @@ class Scene:
     @property
     def quality_band(self) -> str | None:
         return next((role for role in QUALITY_ROLES if role in self.roles.others), None)
+
+    def identity(self) -> object | None:
+        """Everything that the picture depends on, unless it is an array's."""
+        stored = self.source.identity()
+        glimpse = stored and zlib.crc32(self.glance[0].tobytes())
+        grid = self.grid
+        return stored and (
+            stored,
+            glimpse,
+            self.roles,
+            self.area,
+            tuple(grid.transform),
+            grid.unit_m,
+        )
 
     def with_gsd(self, gsd_m: float) -> "Scene":
         return replace(self, source=replace(self.source, grid=self.grid.with_gsd(gsd_m)))
@@ -103,7 +126,7 @@ class Scene:
         if under.width * under.height <= _SKIM_IN_FULL_UP_TO:
             return self.read(grid)
         pixels, valid, coarse = self.glance
-        coarse = self.grid.resized(coarse.width, coarse.height)
+        coarse = self.grid.part(self.area).resized(coarse.width, coarse.height)
         return smooth(pixels, valid, coarse, grid)
 
     def _picture(self, source: Source, window: Window) -> tuple[Pixels, Mask]:
@@ -140,18 +163,18 @@ def _interpret(
     return values, valid
 
 
-def _sample(source: Source) -> tuple[Values, Mask, Grid]:
+def _sample(source: Source, area: Window) -> tuple[Values, Mask, Grid]:
     """Evenly spread pixels of every band. They are the same however the scene is cut up."""
-    longest = max(source.grid.width, source.grid.height)
-    source = source.overview(longest / _SAMPLE_IN_FULL_UP_TO * 2)
-    whole = source.grid
+    whole = source.grid.part(area)
     grid = whole.resized(min(whole.width, _SAMPLE_SIDE), min(whole.height, _SAMPLE_SIDE))
-    bands = range(len(source.bands))
-    rows = max(1, 4_000_000 * grid.height // (whole.width * whole.height))
+    # Averaging changes the histogram that deeper values are stretched by.
+    least = _SAMPLE_SIDE if source.dtype == np.uint8 else _SAMPLE_IN_FULL_UP_TO / 2
+    source = source.overview(max(whole.width, whole.height) / least)
+    under = footprint(whole, source.grid)
+    rows = max(1, 4_000_000 * grid.height // (under.width * under.height))
     strips = [grid.part(strip) for strip in windows.split(grid.window, grid.width, rows)]
-    parts = [
-        part for _, part in run_tiles(lambda s: read_nearest(source, bands, s), strips, "Reading")
-    ]
+    read = partial(read_nearest, source, range(len(source.bands)))
+    parts = spread(read, strips, "Reading") if len(strips) > 1 else [read(grid)]
     values, valid = (np.concatenate(layers, -2) for layers in zip(*parts, strict=True))
     return values, valid, grid
 
@@ -162,10 +185,18 @@ def open_scene(
     bands: BandChoice | None = None,
     *,
     stack: bool = False,
+    area: Window | None = None,
 ) -> Scene:
-    """Open `scene` as red, green and blue (or one grey band), or with `stack` as all its bands."""
+    """Open `scene` as red, green and blue (or one grey band), or with `stack` as all its bands.
+
+    With `area`, nothing far outside that window is read to decide how the scene looks.
+    """
     source = scene if isinstance(scene, Source) else open_source(scene, gsd_m)
-    sample, valid, sample_grid = _sample(source)
+    whole = source.grid.window
+    if area and source.dtype != np.uint8:
+        area = windows.at_least(area, TYPICAL_PX, whole)
+    area = (area and windows.overlap(area, whole)) or whole
+    sample, valid, sample_grid = _sample(source, area)
     roles = assign_roles(source, sample, bands, stack)
     extra = {role: sample[band] for role, band in roles.others.items() if role != "nir"}
     values, valid = _interpret(source, sample[list(roles.shown)], valid, extra)
@@ -178,4 +209,5 @@ def open_scene(
     fill = np.zeros((len(values), 1, 1), np.uint8)
     if ground.size:
         fill[:, 0, 0] = np.median(scaling.apply(ground[:, :: 1 + ground.shape[1] // 20_000]), 1)
-    return Scene(source, roles, scaling, collars, fill, (scaling.apply(values), valid, sample_grid))
+    glance = scaling.apply(values), valid, sample_grid
+    return Scene(source, roles, scaling, collars, fill, glance, area)

@@ -1,5 +1,7 @@
 """Stored values, before anything decides what they mean: a file or an array."""
 
+import os
+import re
 import threading
 import warnings
 from abc import ABC, abstractmethod
@@ -30,6 +32,15 @@ Values = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 _opening = threading.Lock()
+_REMOTE = {
+    "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
+    "GDAL_HTTP_MERGE_CONSECUTIVE_RANGES": "YES",
+    "GDAL_HTTP_MAX_RETRY": 4,
+    "GDAL_HTTP_RETRY_DELAY": 1,
+    "GDAL_HTTP_CONNECTTIMEOUT": 20,
+    "GDAL_HTTP_LOW_SPEED_TIME": 60,
+    "GDAL_HTTP_LOW_SPEED_LIMIT": 1,
+}
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,10 @@ class Source(ABC):
         """A stored copy that is at most `shrink` times coarser, or this source itself."""
         return self
 
+    def identity(self) -> object | None:
+        """Something that changes when the stored values do, if there is such a thing."""
+        return None
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ArraySource(Source):
@@ -87,26 +102,51 @@ class ArraySource(Source):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FileSource(Source):
     path: str
+    files: tuple[str, ...]
+    """It, and those that it reads, such as a VRT's."""
     has_mask: bool
     overviews: tuple[int, ...]
     level: int | None = None
     keep_open: bool = True
     _handles: threading.local = field(default_factory=threading.local, init=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_handles"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _handles=threading.local())
+
+    def identity(self) -> object:
+        """A URL, or a file inside an archive, is known by its address alone."""
+        try:
+            files = [Path(file).stat() for file in self.files]
+        except OSError:
+            files = []
+        return self.path, [(file.st_size, file.st_mtime_ns) for file in files]
+
+    def _open(self) -> Any:
+        try:
+            return open_dataset(self.path, self.level)
+        except GDAL_ERRORS as cause:
+            raise RasterError(
+                f"{self.name} can no longer be opened ({_told(cause, self.path)}). On a cluster, "
+                "every worker needs it at the same path or URL."
+            ) from cause
+
     def _read(self, bands: Sequence[int], window: Window) -> tuple[Values, Mask]:
         # A GDAL dataset serves one thread at a time.
-        dataset = getattr(self._handles, "dataset", None) or open_dataset(self.path, self.level)
+        dataset = getattr(self._handles, "dataset", None) or self._open()
         if self.keep_open:
             self._handles.dataset = dataset
         try:
-            with _strict():
+            with _strict(self.path):
                 values = dataset.read([band + 1 for band in bands], window=window)
                 if self.has_mask:
                     return values, dataset.read_masks(1, window=window) > 0
         except GDAL_ERRORS as cause:
+            told = _told(cause.__cause__ or cause, self.path)
             raise RasterError(
-                f"{self.name} is damaged or cut short ({cause.__cause__ or cause}). "
-                "Download or export it again."
+                f"{self.name} is damaged or cut short ({told}). Download or export it again."
             ) from cause
         return values, np.ones(values.shape[1:], bool)
 
@@ -119,16 +159,30 @@ class FileSource(Source):
         return replace(self, grid=grid, level=usable[-1], overviews=())
 
 
-def _strict() -> rasterio.Env:
+def is_url(path: object) -> bool:
+    return isinstance(path, str) and "://" in path
+
+
+def shown(path: str | os.PathLike[str]) -> str:
+    """A path for messages and results. A URL loses its password and query, which may be keys."""
+    text = os.fspath(path)
+    return re.sub(r"(?<=://)[^/]*@|\?.*", "", text) if is_url(text) else text
+
+
+def _told(cause: BaseException, path: str) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@|\?[^\s'\"]*", "", str(cause)) if is_url(path) else str(cause)
+
+
+def _strict(path: str | Path) -> rasterio.Env:
     """GDAL's fast path for whole PNGs reads a truncated file without complaint."""
-    return rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO")
+    return rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO", **_REMOTE if is_url(path) else {})
 
 
 def open_dataset(path: str | Path, level: int | None = None, **writing: Any) -> Any:
     """`rasterio.open`, without its warning about plain images."""
     if level is not None:
         writing["overview_level"] = level
-    with _opening, _strict(), warnings.catch_warnings():
+    with _opening, _strict(path), warnings.catch_warnings():
         warnings.simplefilter("ignore", NotGeoreferencedWarning)
         return rasterio.open(path, **writing)
 
@@ -139,7 +193,12 @@ def open_file(path: str | Path) -> FileSource:
         with open_dataset(path) as dataset:
             return _describe(dataset, str(path))
     except GDAL_ERRORS as cause:
-        if not Path(path).exists() and "/vsi" not in str(path) and "://" not in str(path):
+        if is_url(path):
+            raise RasterError(
+                f"{shown(path)} cannot be read ({_told(cause, str(path))}). Give the address of a "
+                "GeoTIFF on a server that answers range requests."
+            ) from cause
+        if not Path(path).exists() and "/vsi" not in str(path):
             raise RasterError(f"{path} does not exist. Check the path.") from cause
         raise RasterError(
             f"{path} is not an image that can be read ({cause}). "
@@ -147,7 +206,8 @@ def open_file(path: str | Path) -> FileSource:
         ) from cause
 
 
-def _describe(dataset: Any, path: str) -> FileSource:
+def _describe(dataset: Any, address: str) -> FileSource:
+    path = shown(address)
     if not dataset.count:
         raise RasterError(
             f"{path} holds no bands of its own. Name one of its parts: {dataset.subdatasets[:3]}."
@@ -178,7 +238,9 @@ def _describe(dataset: Any, path: str) -> FileSource:
     flags = dataset.mask_flag_enums[0]
     return FileSource(
         name=path,
-        path=path,
+        # A worker has another working folder.
+        path=address if is_url(address) or not Path(path).exists() else str(Path(path).absolute()),
+        files=() if is_url(address) else tuple(str(Path(f).absolute()) for f in dataset.files),
         grid=grid,
         bands=tuple(Band(colour.name, text or "", *rest) for colour, text, *rest in described),
         dtype=np.dtype(dataset.dtypes[0]),

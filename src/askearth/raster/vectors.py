@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,23 @@ class Polygons:
 
     def read(self, grid: Grid) -> tuple[list[Any], Shapes]:
         """The name of each polygon, and its shape in the pixel coordinates of `grid`."""
-        meta, numbers, wkb, columns = self._read_layer()
+        wanted = [self.id_field] if self.id_field else _ID_FIELDS
+        fields, shapes = self._read(grid)
+        values = _column(fields, wanted)
+        if values is None and self.id_field:
+            raise VectorError(
+                f"{self.path} has no field {self.id_field!r}. Choose --id from {list(fields)}."
+            )
+        named = enumerate(values or [None] * len(shapes), 1)
+        return [n if value in (None, "") or value != value else value for n, value in named], shapes
+
+    def read_column(self, grid: Grid, names: Sequence[str]) -> tuple[list[Any] | None, Shapes]:
+        """Like `read`, with the values of the first of these fields that the file has, if any."""
+        fields, shapes = self._read(grid)
+        return _column(fields, names), shapes
+
+    def _read(self, grid: Grid) -> tuple[dict[str, Any], Shapes]:
+        meta, _, wkb, columns = self._read_layer()
         shapes = shapely.force_2d(shapely.from_wkb(wkb, on_invalid="fix"))
         kinds = set(shapely.get_dimensions(shapes).tolist())
         if 2 not in kinds or kinds & {0, 1}:
@@ -76,8 +92,7 @@ class Polygons:
             placed = move(shapes, lambda points: grid.from_crs(points, crs))
         except RasterError as cause:
             raise VectorError(f"{self.path} cannot be placed on the image. {cause}") from cause
-        fields = dict(zip(meta["fields"], columns, strict=True))
-        return self._names(fields, len(numbers)), polygons_of(placed)
+        return dict(zip(meta["fields"], columns, strict=True)), polygons_of(placed)
 
     def _read_layer(self) -> Any:
         import pyogrio
@@ -91,7 +106,6 @@ class Polygons:
                 self.path,
                 layer=self.layer or layers[0],
                 where=self.where,
-                return_fids=True,
                 datetime_as_string=True,
             )
         except (DataSourceError, DataLayerError, ValueError) as cause:
@@ -100,18 +114,10 @@ class Polygons:
                 "Give a GeoPackage, GeoJSON or Shapefile."
             ) from cause
 
-    def _names(self, fields: dict[str, Any], count: int) -> list[Any]:
-        by_lower = {name.lower(): name for name in fields}
-        if self.id_field and self.id_field.lower() not in by_lower:
-            raise VectorError(
-                f"{self.path} has no field {self.id_field!r}. Choose --id from {list(fields)}."
-            )
-        wanted = [self.id_field.lower()] if self.id_field else _ID_FIELDS
-        field = next((by_lower[name] for name in wanted if name in by_lower), None)
-        if field is None:
-            return list(range(1, count + 1))
-        named = enumerate(fields[field].tolist(), 1)
-        return [n if value in (None, "") or value != value else value for n, value in named]
+
+def _column(fields: dict[str, Any], names: Sequence[str]) -> list[Any] | None:
+    by_lower = {name.lower(): values for name, values in fields.items()}
+    return next((by_lower[n.lower()].tolist() for n in names if n.lower() in by_lower), None)
 
 
 PolygonInput = str | os.PathLike[str] | Polygons

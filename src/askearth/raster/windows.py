@@ -22,6 +22,14 @@ def grow(window: Window, margin: int) -> Window:
     return Window(left - margin, top - margin, width + 2 * margin, height + 2 * margin)
 
 
+def at_least(window: Window, side: int, bounds: Window) -> Window:
+    """`window` widened to `side` each way, as far as `bounds`, which start at 0, allow."""
+    start, size = np.reshape(window.flatten(), (2, 2))
+    limit = np.array([bounds.width, bounds.height])
+    wide = np.minimum(np.maximum(size, side), limit)
+    return Window(*(start - (wide - size) // 2).clip(0, limit - wide).tolist(), *wide.tolist())
+
+
 def overlap(first: Window, second: Window) -> Window | None:
     left, top = max(first.col_off, second.col_off), max(first.row_off, second.row_off)
     right = min(first.col_off + first.width, second.col_off + second.width)

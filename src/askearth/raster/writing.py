@@ -37,6 +37,7 @@ def map_writer(
             blockysize=BLOCK,
             compress="zstd",
             zstd_level=1,
+            sparse_ok=True,
             bigtiff="if_safer",
         ) as dataset:
             dataset.write_colormap(1, dict(colours))

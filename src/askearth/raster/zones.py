@@ -22,6 +22,7 @@ Areas = NDArray[np.float64]
 """Square metres for each of the 256 map values, along the last axis."""
 
 _ROWS_OF_EQUAL_AREA = 64
+_CONTEXT_PX = 256
 
 
 def box_of(window: Window) -> shapely.Polygon:
@@ -85,7 +86,9 @@ class Zones:
     shapes: Shapes
 
     @classmethod
-    def read(cls, within: PolygonInput, grid: Grid, scene_name: str) -> "Zones":
+    def read(cls, within: "PolygonInput | Zones", grid: Grid, scene_name: str) -> "Zones":
+        if isinstance(within, Zones):
+            return within.on(grid)
         polygons = as_polygons(within)
         zones = cls(grid, *polygons.read(grid))
         if not len(zones.touching(grid.window)):
@@ -94,6 +97,23 @@ class Zones:
                 "Check that both cover the same place and declare the right CRS."
             )
         return zones
+
+    def on(self, grid: Grid) -> "Zones":
+        if grid == self.grid:
+            return self
+        return Zones(grid, self.ids, move(self.shapes, lambda xy: self.grid.to_grid(xy, grid)))
+
+    def surroundings(self, margin_px: float = _CONTEXT_PX) -> Window:
+        """The part of the grid that holds the polygons and the ground beside them."""
+        bounds = shapely.total_bounds(self.shapes[self.touching(self.grid.window)]).reshape(2, 2)
+        wider = windows.grow(windows.around(bounds), round(margin_px))
+        return windows.overlap(wider, self.grid.window)
+
+    def widened(self, metres: float) -> "Zones":
+        """Roughly these polygons, and everything within that distance of them."""
+        reach = metres / min(self.grid.pixel_size_m)
+        rough = shapely.simplify(self.shapes, reach / 20)
+        return Zones(self.grid, self.ids, shapely.buffer(rough, reach * 1.1, quad_segs=4))
 
     @cached_property
     def _tree(self) -> shapely.STRtree:
@@ -144,3 +164,12 @@ class Totals:
         self.overall += tally(values, self.grid, window, cover)
         for index, areas in self.zones.tally(values, window).items() if self.zones else ():
             self.by_zone[index] += areas
+
+
+def tiles_of(grid: Grid, side: int, zones: Zones | None) -> list[Window]:
+    """The tiles of `grid` that any of `zones` touches; with none, all."""
+    if zones is None:
+        return windows.split(grid.window, side)
+    near = windows.around(windows.outline(zones.surroundings(1)), side)
+    tiles = windows.split(windows.overlap(near, grid.window), side)
+    return [tile for tile in tiles if len(zones.touching(tile))]

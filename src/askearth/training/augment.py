@@ -19,7 +19,7 @@ class Augmentation(Document):
 
     scales: list[PositiveFloat] = Field([0.5, 0.75, 1.0, 1.25, 1.5, 1.75], min_length=1)
     flip: bool = True
-    rotate: Literal["none", "quarter", "any"] = "quarter"
+    rotate: Literal["none", "half", "quarter", "any"] = "quarter"
     colour: NonNegativeFloat = Field(0.2, description="The strength of colour jitter")
     degrade: float = Field(0.0, ge=0, le=1, description="The chance of each of haze, blur, noise")
 
@@ -38,6 +38,7 @@ def random_view(
     """
     step = 1 / (zoom * rng.choice(settings.scales))
     angle = 0.0 if settings.rotate == "none" else rng.integers(4) * np.pi / 2
+    angle = angle // np.pi * np.pi if settings.rotate == "half" else angle
     if settings.rotate == "any" and rng.random() < 0.5:
         angle = rng.uniform(0, 2 * np.pi)
     mirror = -1 if settings.flip and rng.random() < 0.5 else 1

@@ -26,6 +26,7 @@ class Schedule(Document):
     minutes: PositiveFloat | None = None
     batch_size: int = Field(16, ge=2)
     accumulate: PositiveInt = 1
+    optimiser: Literal["adamw", "muon"] = "adamw"
     learning_rate: PositiveFloat = 1e-4
     encoder_rate: NonNegativeFloat = Field(1.0, description="As a share of the learning rate")
     weight_decay: NonNegativeFloat = 0.05
@@ -68,13 +69,35 @@ class Config(Document):
     schedule: Schedule
 
 
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, dict) and isinstance(changes, dict)):
+        return changes
+    return base | {key: _merged(base.get(key), value) for key, value in changes.items()}
+
+
+def _read_with_base(path: Path, children: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in children:
+        raise ConfigError(f"{path} extends itself, directly or not. Remove one `extends`.")
+    content = read_mapping(path)
+    base = content.pop("extends", None)
+    if "data" in content or base is None:
+        content["data"] = path.parent / str(content.get("data", ""))
+    if base is None:
+        return content
+    return dict(
+        _merged(_read_with_base(path.parent / str(base), (*children, path.resolve())), content)
+    )
+
+
 def read_config(path: Path, overrides: Sequence[str] = ()) -> dict[str, Any]:
     """A config file's content with `key.subkey=value` overrides applied.
 
     `data` is relative to the file, or to the working folder when it is an override.
     """
-    content = read_mapping(path)
-    content["data"] = path.parent / str(content.get("data", ""))
+    return overridden(_read_with_base(path), overrides, path)
+
+
+def overridden(content: dict[str, Any], overrides: Sequence[str], path: Path) -> dict[str, Any]:
     for override in overrides:
         key, equals, value = override.partition("=")
         *parents, last = key.strip().split(".")

@@ -4,16 +4,19 @@ import copy
 import hashlib
 import logging
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
 import torch
+from numpy.typing import NDArray
 from onnx import numpy_helper
-from safetensors.torch import save_file
+from safetensors.torch import load, save_file
 from torch import Tensor, nn
 
-from askearth.errors import ModelError
+from askearth.errors import ConfigError, ModelError
 from askearth.models.card import CARD_FILE, GRAPH_FILE, WEIGHTS_FILE, Card
 from askearth.models.folder import SIZE_MULTIPLE, Model
 
@@ -30,30 +33,43 @@ class _ChannelsLast(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        return self.network(pixels).movedim(1, -1)
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        outputs = self.network(pixels)
+        each = outputs if isinstance(outputs, tuple) else [outputs]
+        return tuple(output.movedim(1, -1) for output in each)
 
 
 def _fits_half(size: int, largest: float) -> bool:
     return size >= _SMALL and largest < float(np.finfo(np.float16).max)
 
 
-def _trace(network: nn.Module, example: Tensor) -> onnx.ModelProto:
-    rows, columns = (torch.export.Dim(name, min=2, max=1024) for name in ("rows", "columns"))
-    shape = {0: torch.export.Dim("batch"), 2: SIZE_MULTIPLE * rows, 3: SIZE_MULTIPLE * columns}
+def write_graph(
+    network: nn.Module, inputs: dict[str, Tensor], shapes: list[Any], outputs: list[str], path: Path
+) -> None:
+    """`shapes` gives the axes of each input that may vary."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         program = torch.onnx.export(
             network,
-            (example,),
-            input_names=["pixels"],
-            output_names=["output"],
-            dynamic_shapes=(shape,),
+            tuple(inputs.values()),
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_shapes=tuple(shapes),
             verbose=False,
         )
     assert program is not None
-    return program.model_proto
+    path.write_bytes(_compact(program.model_proto))
+
+
+def check_close(found: Sequence[NDArray[Any]], expected: Sequence[Tensor], name: str) -> None:
+    for ours, theirs in zip(found, (values.numpy() for values in expected), strict=True):
+        gap = np.abs(ours - theirs).mean() / max(theirs.std(), np.abs(theirs).mean() / 10)
+        if not gap <= _TOLERANCE:
+            raise ModelError(
+                f"The ONNX graph of {name} differs from PyTorch by {gap:.1%} of its output, "
+                "so it was not saved. The checkpoint is kept. Try another encoder."
+            )
 
 
 def _compact(model: onnx.ModelProto) -> bytes:
@@ -78,7 +94,10 @@ def write_card(card: Card, folder: Path) -> None:
 def export(network: nn.Module, card: Card, example: Tensor, folder: Path) -> Model:
     """Write the folder, and check its graph against PyTorch on a batch of real images."""
     wrapped = _ChannelsLast(copy.deepcopy(network)).eval()
-    (folder / GRAPH_FILE).write_bytes(_compact(_trace(wrapped, example)))
+    rows, columns = (torch.export.Dim(name, min=2, max=1024) for name in ("rows", "columns"))
+    shape = {0: torch.export.Dim("batch"), 2: SIZE_MULTIPLE * rows, 3: SIZE_MULTIPLE * columns}
+    outputs = ["output"] * (card.task != "answers") + ["tokens"] * bool(card.answers)
+    write_graph(wrapped, {"pixels": example}, [shape], outputs, folder / GRAPH_FILE)
     weights = {
         name: value.half()
         if value.is_floating_point() and _fits_half(value.numel(), float(value.abs().max()))
@@ -89,16 +108,29 @@ def export(network: nn.Module, card: Card, example: Tensor, folder: Path) -> Mod
     (folder / WEIGHTS_FILE).chmod((folder / GRAPH_FILE).stat().st_mode)
     files = sorted(path for path in folder.iterdir() if path.name != CARD_FILE)
     hashes = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
-    write_card(card.model_copy(update={"sha256": hashes}), folder)
+    head = card.answers and card.answers.model_copy(update={"encoder": hashes[GRAPH_FILE]})
+    write_card(card.model_copy(update={"sha256": hashes, "answers": head}), folder)
     model = Model(folder)
     # Another batch size and shape than the traced ones, so that none was fixed by accident.
     for pixels in (example, torch.cat(list(example[:2]), 2)[None]):
         with torch.no_grad():
-            expected = wrapped(pixels).numpy()
-        gap = np.abs(model.run(pixels.contiguous().numpy()) - expected).mean() / expected.std()
-        if not gap <= _TOLERANCE:
-            raise ModelError(
-                f"The ONNX graph of {card.name} differs from PyTorch by {gap:.1%} of its output, "
-                "so it was not saved. The checkpoint is kept. Try another encoder."
-            )
+            expected = wrapped(pixels)
+        check_close(
+            model.run_graph(GRAPH_FILE, pixels=pixels.contiguous().numpy()), expected, card.name
+        )
     return model
+
+
+def load_weights(network: nn.Module, model: Model, within: str | None = None) -> None:
+    """Start `network` from a model's weights: those of its part `within`, if it has that part."""
+    weights = load(model.read(WEIGHTS_FILE))
+    prefix = f"{within}."
+    part = {k.removeprefix(prefix): v for k, v in weights.items() if k.startswith(prefix)}
+    wanted = network.state_dict()
+    try:
+        network.load_state_dict({k: v for k, v in (part or weights).items() if k in wanted})
+    except RuntimeError as cause:
+        raise ConfigError(
+            f"The weights in {model.folder} do not fit this network. Give it the same classes and "
+            "network settings as that model's card."
+        ) from cause

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.state import AcceleratorState
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -19,6 +19,7 @@ from torch.utils.data import DataLoader, Dataset
 
 from askearth.errors import ConfigError
 from askearth.training.config import Schedule
+from askearth.training.optimiser import make_optimiser, rate_factor
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +60,11 @@ class _Draws(Dataset[Sample]):
         return self.draw(np.random.default_rng([self.seed, index]))
 
 
+def on_cpu() -> bool:
+    """Accelerate joins processes on a CPU only when it is told that there is nothing else."""
+    return not torch.accelerator.is_available()
+
+
 def make_accelerator(schedule: Schedule) -> Accelerator:
     """Mixed precision on a GPU and full precision on a CPU, unless the schedule chooses."""
     precision: str = schedule.precision
@@ -68,24 +74,11 @@ def make_accelerator(schedule: Schedule) -> Accelerator:
             precision = "bf16" if torch.cuda.is_bf16_supported(False) else "fp16"
     # Accelerate keeps its choice for the whole process, and a process may train several models.
     AcceleratorState._reset_state()
-    return Accelerator(mixed_precision="no" if precision == "fp32" else precision)
-
-
-def rate_factor(share: float, schedule: Schedule) -> float:
-    """Linear warm-up, then the paper's polynomial decay."""
-    rising = min(1.0, 0.05 + share / schedule.warmup) if schedule.warmup else 1.0
-    return float(rising * (1 - share) ** schedule.decay_power)
-
-
-def _optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
-    groups: dict[tuple[float, float], list[Tensor]] = {}
-    for name, weights in network.named_parameters():
-        share = schedule.encoder_rate if "encoder" in name.split(".") else 1.0
-        decay = schedule.weight_decay if weights.ndim > 1 else 0.0
-        groups.setdefault((share * schedule.learning_rate, decay), []).append(weights)
-    return torch.optim.AdamW(
-        [{"params": p, "peak": rate, "weight_decay": decay} for (rate, decay), p in groups.items()],
-        fused=True,
+    return Accelerator(
+        mixed_precision="no" if precision == "fp32" else precision,
+        cpu=on_cpu(),
+        # A switch in the config may leave a layer unused.
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
     )
 
 
@@ -123,7 +116,7 @@ def fit(
     accelerator = make_accelerator(schedule)
     network.to(accelerator.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     network.train()
-    model, optimiser = accelerator.prepare(network, _optimiser(network, schedule))
+    model, optimiser = accelerator.prepare(network, make_optimiser(network, schedule))
     progress = Progress()
     if checkpoint and checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)

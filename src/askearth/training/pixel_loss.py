@@ -21,6 +21,7 @@ def partial_label_loss(
     *,
     dice_class: int | None = None,
     cross_entropy: float = 1.0,
+    weights: Tensor | None = None,
 ) -> Tensor:
     """Minus the log of the summed probability of each pixel's allowed classes.
 
@@ -37,10 +38,12 @@ def partial_label_loss(
     log_allowed = ((p * may_be).sum(1, keepdim=True) + 1e-8).log()
     per_pixel = -log_allowed
     if hints is not None:
-        target = (hints.float() + 0.25) * may_be
+        target = (hints.contiguous().float() + 0.25) * may_be
         target = target / target.sum(1, keepdim=True).clamp(min=1e-6)
         among_allowed = -(target * (log_p - log_allowed)).sum(1, keepdim=True)
         per_pixel = per_pixel + hint_weight * among_allowed * (choices > 1)
+    if weights is not None:
+        per_pixel = per_pixel * weights[:, None]
     loss = cross_entropy * (per_pixel * labelled).sum() / labelled.sum().clamp(min=1)
     if dice:
         positive = may_be * (choices == 1)

@@ -16,16 +16,21 @@ from askearth.evaluation.scores import Scores
 from askearth.models.card import CARD_FILE, Card
 from askearth.models.folder import Model, load_model
 from askearth.staging import staged
+from askearth.training.adapt import job as adapt
+from askearth.training.adapt.config import AdaptConfig
 from askearth.training.annotation import job as annotation
 from askearth.training.annotation.config import AnnotationConfig
+from askearth.training.answers import job as answers
+from askearth.training.answers.config import AnswersConfig
+from askearth.training.answers.in_torch import on_any_gpu
 from askearth.training.change import job as change
 from askearth.training.change.config import ChangeConfig
-from askearth.training.config import Config, read_config
+from askearth.training.config import Config, overridden, read_config
 from askearth.training.export import export, write_card
 from askearth.training.job import Job
 from askearth.training.landcover import job as landcover
 from askearth.training.landcover.config import LandcoverConfig
-from askearth.training.loop import fit
+from askearth.training.loop import Progress, fit, on_cpu
 
 log = logging.getLogger(__name__)
 
@@ -38,11 +43,17 @@ class _Task(NamedTuple):
 
 _TASKS = {
     "landcover": _Task(LandcoverConfig, landcover.LandcoverJob, landcover.score_config),
+    "answers": _Task(AnswersConfig, answers.AnswersJob, lambda *_: None),
+    "adapt": _Task(AdaptConfig, adapt.AdaptJob, adapt.score_config),
     "annotation": _Task(AnnotationConfig, annotation.AnnotationJob, annotation.score_config),
     "change": _Task(ChangeConfig, change.ChangeJob, change.score_config),
 }
 _WORKSPACE = ".training"
-_CHECKPOINT = "checkpoint.pt"
+_FREE_TO_CHANGE: dict[str, Any] = {
+    **dict.fromkeys(("schedule", "description", "terms", "limits"), True),
+    "answers": {"schedule", "split"},
+}
+"""A run may be resumed with another budget, or on other hardware."""
 
 
 def load_config(path: Path, overrides: Sequence[str] = ()) -> Config:
@@ -52,27 +63,52 @@ def load_config(path: Path, overrides: Sequence[str] = ()) -> Config:
     return validate(_TASKS[content["task"]].config, content, path)
 
 
-def score_on_config(model: Model, path: Path, overrides: Sequence[str] = ()) -> Scores | None:
-    """A model on the held-out data of a config, if it has any."""
-    config = load_config(path, overrides)
-    return _TASKS[config.task].score(load_model(model, config.task), config)  # type: ignore[arg-type]
+def adapting_config(
+    image: Path, labels: object, before: object, out: Path, overrides: Sequence[str]
+) -> Config:
+    """The config that `--labels` stands for."""
+    content = {"task": "adapt", "name": out.absolute().name, "data": "."}
+    content |= {"image": str(image), "labels": str(labels)} | (
+        {"before": str(before)} if before else {}
+    )
+    return validate(AdaptConfig, overridden(content, overrides, Path("--labels")), "A --set")
+
+
+def make_job(config: Config, workspace: Path) -> Job:
+    torch.manual_seed(config.seed)
+    task = "answers" if getattr(config, "answers", None) else config.task
+    return _TASKS[task].job(config, workspace)
+
+
+def score(model: Model, config: Config, out: Path | None = None) -> Scores | None:
+    """A model on the held-out data of a config, if it has any. Predictions go to `out`."""
+    asks = isinstance(config, LandcoverConfig | AnswersConfig) and model.card.answers
+    task = (
+        ("change" if config.before else "landcover")
+        if isinstance(config, AdaptConfig)
+        else config.task
+    )
+    model = on_any_gpu(model if asks else load_model(model, task))  # type: ignore[arg-type]
+    return Scores.join(
+        _TASKS[config.task].score(model, config) if model.card.task != "answers" else None,
+        answers.score_config(model, config, out) if asks else None,  # type: ignore[arg-type]
+    )
 
 
 def _claim_workspace(config: Config, out: Path) -> Path:
     """The folder for checkpoints. One left by a run with other settings is not touched."""
     workspace = out / _WORKSPACE
     record = workspace / "config.json"
-    # A run may be resumed with another budget, or on other hardware.
-    settings = config.model_dump_json(exclude={"schedule", "description", "terms", "limits"})
+    settings = config.model_dump_json(exclude=_FREE_TO_CHANGE)
     try:
-        if (workspace / _CHECKPOINT).exists() and record.read_text("utf-8") != settings:
+        if any(workspace.glob("*.pt")) and record.read_text("utf-8") != settings:
             raise ConfigError(
                 f"{out} holds an unfinished run with other settings. Resume it with its own "
                 f"config, choose another output, or delete {workspace}."
             )
         if (out / CARD_FILE).exists():
             raise OutputError(f"{out} already holds a model. Choose another output, or delete it.")
-        if workspace.exists() and not (workspace / _CHECKPOINT).exists():
+        if workspace.exists() and not any(workspace.glob("*.pt")):
             shutil.rmtree(workspace)
         workspace.mkdir(parents=True, exist_ok=True)
         record.write_text(settings, "utf-8")
@@ -81,38 +117,51 @@ def _claim_workspace(config: Config, out: Path) -> Path:
     return workspace
 
 
-def run(path: Path, out: Path, overrides: Sequence[str] = ()) -> Model:
-    config = load_config(path, overrides)
+def run(config: Config, out: Path) -> Model:
     logging.getLogger("timm").setLevel(logging.ERROR)  # It warns of the unused classifier.
-    processes, workspace, existed = PartialState(), out / _WORKSPACE, out.exists()
+    processes, workspace, existed = PartialState(on_cpu()), out / _WORKSPACE, out.exists()
     if processes.is_main_process:
         _claim_workspace(config, out)
     try:
-        torch.manual_seed(config.seed)
-        with processes.main_process_first():
-            job = _TASKS[config.task].job(config, workspace)
-        checkpoint = workspace / _CHECKPOINT
-        progress = fit(job.network, job.draw, job.loss, config.schedule, config.seed, checkpoint)
+        processes.wait_for_everyone()
+        job = make_job(config, workspace)
+        done = optimise(job, workspace)
     except BaseException:
-        if processes.is_main_process and not (workspace / _CHECKPOINT).exists():
+        if processes.is_main_process and not any(workspace.glob("*.pt")):
             shutil.rmtree(workspace if existed else out)
         raise
-    if PartialState().is_main_process:
-        training = {"seed": config.seed, "steps": progress.steps}
-        training |= {"batch_size": config.schedule.batch_size, "seconds": round(progress.seconds)}
-        _save(job, config, training, out)
-        shutil.rmtree(workspace)
-    PartialState().wait_for_everyone()
-    return Model(out)
+    # The others do not wait, since scoring can outlast the time that a barrier allows.
+    if not processes.is_main_process:
+        raise SystemExit(0)
+    model = finish(job, done, out)
+    shutil.rmtree(workspace)
+    return model
 
 
-def _save(job: Job, config: Config, training: dict[str, Any], out: Path) -> None:
+def optimise(job: Job, workspace: Path) -> list[Progress]:
+    return [
+        fit(module, draw, loss, schedule, job.config.seed, workspace / f"{name}.pt")
+        for name, module, draw, loss, schedule in job.stages()
+    ]
+
+
+def finish(job: Job, done: list[Progress], out: Path) -> Model:
+    """Export a trained job to the folder `out`, with its scores on the card."""
     log.info("Exporting to ONNX.")
+    config = job.config
+    training = {
+        "seed": config.seed,
+        "steps": sum(progress.steps for progress in done),
+        "batch_size": config.schedule.batch_size,
+        "processes": PartialState().num_processes,
+        "seconds": round(sum(progress.seconds for progress in done)),
+    }
     rng = np.random.default_rng(config.seed)
     example = torch.from_numpy(np.stack([job.draw(rng)["pixels"] for _ in range(2)]))
     shared = config.model_dump(include={"name", "task", "description", "terms", "limits"})
     with staged(out) as stage:
-        card = Card(**shared, **job.describe(stage), training=training)
+        card = Card(**shared | job.describe(stage), training=training)
         model = export(job.network, card, example.contiguous(), stage)
-        if scores := _TASKS[config.task].score(model, config):
-            write_card(model.card.model_copy(update={"scores": scores.to_dict()}), stage)
+        if scores := score(model, config):
+            write_card(scores.recorded_on(model.card), stage)
+    return Model(out)

@@ -22,6 +22,7 @@ from askearth.raster.bands import RGB
 from askearth.training.annotation import words
 from askearth.training.annotation.config import AnnotationConfig
 from askearth.training.annotation.examples import Examples
+from askearth.training.job import Job
 from askearth.training.networks.unet import ChangeNetwork, UNetSettings
 from askearth.training.networks.visual_semantic import VisualSemanticNetwork
 from askearth.training.pixel_loss import partial_label_loss
@@ -59,7 +60,10 @@ def _ranking_loss(nearness: Tensor, labels: Tensor, is_pair: Tensor) -> Tensor:
     return first + 2 * by_label.mean()
 
 
-class AnnotationJob:
+class AnnotationJob(Job):
+    config: AnnotationConfig
+    network: VisualSemanticNetwork
+
     def __init__(self, config: AnnotationConfig, workspace: Path) -> None:
         self.config = config
         self.draw = Examples(config, held_out=False)

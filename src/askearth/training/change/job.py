@@ -17,7 +17,7 @@ from askearth.training.change.config import ChangeConfig, PairConfig
 from askearth.training.change.crops import PairCrops, split_source
 from askearth.training.change.made_pairs import BIT, MadePairs
 from askearth.training.change.stock import load_stock
-from askearth.training.loop import Draw
+from askearth.training.job import Job
 from askearth.training.networks.unet import ChangeNetwork
 from askearth.training.pixel_loss import partial_label_loss
 from askearth.units import ratio
@@ -53,8 +53,9 @@ def score_config(model: Model, config: ChangeConfig) -> Scores | None:
     return Scores(overlap_scores(*outcomes) | extra, {})
 
 
-class ChangeJob:
-    draw: Draw
+class ChangeJob(Job):
+    config: ChangeConfig
+    network: ChangeNetwork
 
     def __init__(self, config: ChangeConfig, workspace: Path) -> None:
         self.config = config

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from askearth.documents import Document
+from askearth.training.answers.config import AnswerSettings
 from askearth.training.augment import Augmentation
 from askearth.training.config import Config, Credited
 from askearth.training.networks.pyramid import PyramidSettings
@@ -20,6 +21,11 @@ class Source(Credited):
     folders: dict[str, list[str]] = Field(
         {}, description="For images without masks: the classes that each subfolder may hold"
     )
+    swallows: list[str] = Field([], description="Small bright things that its polygons ignore")
+
+    @property
+    def title(self) -> str:
+        return self.credit(self.path).name
 
     @model_validator(mode="after")
     def _knows_its_resolution(self) -> Self:
@@ -35,6 +41,7 @@ class TeacherSettings(Document):
     layers: list[PositiveInt] = [4, 8, 12]
     steps: PositiveInt = 1500
     weight: PositiveFloat = 1.0
+    mimic: NonNegativeFloat = Field(0.0, description="The weight of copying its features too")
 
 
 class LandcoverConfig(Config):
@@ -45,12 +52,28 @@ class LandcoverConfig(Config):
     gsd_range_m: tuple[PositiveFloat, PositiveFloat] | None = None
     network: PyramidSettings = PyramidSettings()
     sources: list[Source] = Field(min_length=1)
+    leave_out: list[str] = Field([], description="Sources that are scored and never trained on")
     crop: int = Field(512, ge=64, multiple_of=32)
     label_stride: Literal[1, 2, 4] = Field(1, description="The loss is taken every so many pixels")
     balance: float = Field(
         0.0, ge=0, le=1, description="The share of crops aimed at a random label"
     )
     recolour_water: float = Field(0.0, ge=0, le=1, description="The chance in each crop")
+    recolour_land: float = Field(0.0, ge=0, le=1, description="Of fields, forest and roofs")
+    tracks: float = Field(0.0, ge=0, le=1, description="The chance of a made road on open land")
+    gaps: NonNegativeFloat = Field(0.0, description="Extra weight between neighbouring buildings")
     dice: NonNegativeFloat = Field(0.0, description="The weight of a Dice term in the loss")
     augmentation: Augmentation = Augmentation()
     teacher: TeacherSettings | None = None
+    answers: AnswerSettings | None = None
+
+    @property
+    def trained_on(self) -> list[Source]:
+        return [source for source in self.sources if source.title not in self.leave_out]
+
+    @model_validator(mode="after")
+    def _leaves_out_its_own(self) -> Self:
+        titles = [source.title for source in self.sources]
+        if set(self.leave_out) - set(titles) or (titles and not self.trained_on):
+            raise ValueError(f"leave_out must name some, and not all, of {', '.join(titles)}")
+        return self

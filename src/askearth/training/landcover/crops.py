@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from askearth.datasets.landcover import Example
 from askearth.raster.scene import as_rgb
 from askearth.training.augment import Pixels, random_view, vary_appearance, warp
+from askearth.training.landcover import scenery
 from askearth.training.landcover.config import LandcoverConfig
 from askearth.training.loop import CACHE_BYTES, Sample, chances_of
 
 _OUTSIDE = 255
 _SKETCH_STEP = 8
-_WATER_COLOURS = np.array([[165, 135, 105], [85, 115, 85], [55, 105, 135], [15, 22, 26]])
+_OPEN_LAND = ("agriculture", "forest", "barren", "grass")
+FEATURE_STRIDE = 16
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,23 @@ def load(example: Example, classes: Sequence[str], finest_m: float) -> Loaded:
 
 
 class Crops:
-    """Draws `pixels`, the `allowed` classes as bits and, with a teacher, its `hints`."""
+    """Draws `pixels` and the `allowed` classes as bits.
+
+    Where the config asks, also loss `weights`, and a teacher's `hints` and `features`.
+    """
 
     def __init__(self, config: LandcoverConfig, sources: list[list[Example]]) -> None:
         self.config = config
         self.examples = [example for source in sources for example in source]
-        self.chances = chances_of([s.weight for s in config.sources], list(map(len, sources)))
+        self.chances = chances_of([s.weight for s in config.trained_on], list(map(len, sources)))
+        swallowed = [self._bits(*source.swallows) for source in config.trained_on]
+        self._swallowed = np.repeat(swallowed, list(map(len, sources)))
+        self.features: list[NDArray[np.uint8]] = []
         self.hints: list[NDArray[np.uint8]] = []
         self._cache: LRUCache[int, Loaded] = LRUCache(CACHE_BYTES, _size_in_bytes)
+
+    def _bits(self, *names: str) -> int:
+        return sum(1 << bit for bit, name in enumerate(self.config.classes) if name in names)
 
     def loaded(self, index: int) -> Loaded:
         if (found := self._cache.get(index)) is None:
@@ -74,10 +85,10 @@ class Crops:
         # Another image fills what a small one leaves empty, so that no computation is wasted.
         if outside.mean() > 0.1:
             other, _ = self._crop(rng)
-            stride = self.config.label_stride
             for key, layer in sample.items():
-                where = outside.repeat(stride, 0).repeat(stride, 1) if key == "pixels" else outside
-                np.copyto(layer, other[key], where=where[..., None] if layer.ndim == 3 else where)
+                size = layer.shape[:2]
+                where = cv2.resize(outside.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
+                cv2.copyTo(other[key], where, layer)
         return {k: v.transpose(2, 0, 1) if v.ndim == 3 else v for k, v in sample.items()}
 
     def _crop(self, rng: np.random.Generator) -> tuple[Sample, NDArray[np.bool_]]:
@@ -90,37 +101,57 @@ class Crops:
         zoom = item.gsd_m / config.gsd_m
         view = random_view(rng, config.augmentation, item.pixels.shape, config.crop, zoom, focus)
 
-        def coarse(layer: NDArray[np.uint8], outside: int | None = None) -> NDArray[np.uint8]:
+        def coarse(
+            layer: NDArray[np.uint8], stride: int, outside: int | None = None
+        ) -> NDArray[np.uint8]:
             return warp(
                 layer,
                 view,
-                config.crop // config.label_stride,
+                config.crop // stride,
                 labels=outside is not None,
-                stride=config.label_stride,
+                stride=stride,
                 source_stride=item.stride_of(layer),
                 outside=outside,
             )
 
-        labels = coarse(item.labels, _OUTSIDE)
+        labels = coarse(item.labels, config.label_stride, _OUTSIDE)
         outside = labels == _OUTSIDE
-        pixels = warp(item.pixels, view, config.crop)
         allowed = item.allowed[np.where(outside, 0, labels)]
-        if "water" in config.classes and rng.random() < config.recolour_water:
-            pixels = _recolour(rng, pixels, allowed == 1 << config.classes.index("water"))
-        sample = {"pixels": vary_appearance(rng, pixels, config.augmentation), "allowed": allowed}
+        pixels = self._dress(rng, warp(item.pixels, view, config.crop), allowed, index)
+        sample: Sample = {"pixels": vary_appearance(rng, pixels, config.augmentation)}
+        sample["allowed"] = allowed
+        if config.gaps:
+            building = (allowed == self._bits("building")) & (allowed > 0)
+            sample["weights"] = scenery.gap_weights(building, config.gaps, self._cell_m)
         if self.hints:
-            sample["hints"] = coarse(self.hints[index])
+            sample["hints"] = coarse(self.hints[index], config.label_stride)
+        if self.features:
+            sample["features"] = coarse(self.features[index], FEATURE_STRIDE)
         return sample, outside
 
+    @property
+    def _cell_m(self) -> float:
+        return self.config.gsd_m * self.config.label_stride
 
-def _recolour(rng: np.random.Generator, pixels: Pixels, water: NDArray[np.bool_]) -> Pixels:
-    """Give water a colour between muddy, green, blue and black, and keep its texture."""
-    if not water.any():
+    def _dress(
+        self, rng: np.random.Generator, pixels: Pixels, allowed: NDArray[np.int32], index: int
+    ) -> Pixels:
+        """`pixels` with made colours and roads. `allowed` is changed to match."""
+        config, labelled = self.config, allowed > 0
+        land = labelled & (allowed & ~self._bits(*_OPEN_LAND) == 0)
+        details = None
+        if self._swallowed[index] and land.any():
+            details = land & scenery.bright_details(pixels, len(land), self._cell_m)
+        chances = dict.fromkeys(("agriculture", "forest", "building"), config.recolour_land)
+        for name, chance in {"water": config.recolour_water, **chances}.items():
+            if name in config.classes and rng.random() < chance:
+                pixels = scenery.recolour(rng, pixels, allowed == self._bits(name), name)
+        if details is not None:
+            allowed[details] |= self._swallowed[index]
+        if "road" in config.classes and rng.random() < config.tracks and land.mean() > 0.3:
+            pixels, track = scenery.lay_track(rng, pixels, land, self._cell_m)
+            allowed[track] = self._bits("road")
         return pixels
-    share = cv2.resize(cv2.blur(water.astype(np.float32), (3, 3)), pixels.shape[1::-1])[..., None]
-    present = (pixels * share).sum((0, 1)) / share.sum()
-    wanted = rng.dirichlet([0.35] * len(_WATER_COLOURS)) @ _WATER_COLOURS
-    return np.asarray((pixels + share * (wanted - present)).clip(0, 255), np.uint8)
 
 
 def _size_in_bytes(item: Loaded) -> int:

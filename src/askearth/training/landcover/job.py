@@ -1,10 +1,12 @@
 """One land-cover training run."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from torch import Tensor, nn
+from torch.nn import functional
 
 from askearth.classes import assign_codes
 from askearth.datasets.landcover import held_out_examples
@@ -12,10 +14,12 @@ from askearth.evaluation.landcover import score_landcover
 from askearth.evaluation.scores import Scores
 from askearth.models.folder import Model
 from askearth.raster.bands import RGB
+from askearth.training.job import Job, Stage
 from askearth.training.landcover.config import LandcoverConfig
 from askearth.training.landcover.crops import Crops
 from askearth.training.landcover.sources import amend, training_examples
-from askearth.training.landcover.teacher import teach
+from askearth.training.landcover.teacher import COMPONENTS, teach
+from askearth.training.networks.layers import enlarge
 from askearth.training.networks.pyramid import PyramidNetwork
 from askearth.training.pixel_loss import partial_label_loss
 
@@ -29,24 +33,59 @@ def score_config(model: Model, config: LandcoverConfig) -> Scores | None:
     return score_landcover(model, held_out) if held_out else None
 
 
-class LandcoverJob:
+class _Student(nn.Module):
+    """The network, and a layer, for training only, that reads a teacher's features off it."""
+
+    def __init__(self, network: PyramidNetwork, mimics: bool) -> None:
+        super().__init__()
+        self.network = network
+        deepest = network.encoder.channels[-2:] if mimics else []
+        self.mimic = nn.ModuleList(nn.Conv2d(channels, COMPONENTS, 1) for channels in deepest)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor | None]:
+        features = self.network.encode(pixels)
+        logits = self.network.decode(features)
+        if not self.mimic:
+            return logits, None
+        return logits, self.mimic[0](features[-2]) + enlarge(self.mimic[1](features[-1]))
+
+
+class LandcoverJob(Job):
+    config: LandcoverConfig
+    network: PyramidNetwork
+    draw: Crops
+
     def __init__(self, config: LandcoverConfig, workspace: Path) -> None:
         self.config = config
-        sources = [training_examples(s, config.data, config.classes) for s in config.sources]
+        sources = [training_examples(s, config.data, config.classes) for s in config.trained_on]
         self.draw = Crops(config, sources)
         self.network = PyramidNetwork(config.network, len(config.classes))
         if config.teacher:
-            self.draw.hints = teach(self.draw, config.teacher, workspace / "hints.safetensors")
+            teach(self.draw, config.teacher, workspace / "teacher.safetensors")
+        self.student = _Student(self.network, bool(self.draw.features))
+
+    def stages(self) -> Iterator[Stage]:
+        yield Stage("checkpoint", self.student, self.draw, self.loss, self.config.schedule)
+
+    def map_loss(self, logits: Tensor, batch: dict[str, Tensor]) -> Tensor:
+        teacher = self.config.teacher
+        return partial_label_loss(
+            logits,
+            batch["allowed"],
+            self.config.dice,
+            batch.get("hints"),
+            teacher.weight if teacher else 0.0,
+            weights=batch.get("weights"),
+        )
 
     def loss(self, network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
-        config = self.config
-        return partial_label_loss(
-            network(batch["pixels"]),
-            batch["allowed"],
-            config.dice,
-            batch.get("hints"),
-            config.teacher.weight if config.teacher else 0.0,
-        )
+        teacher = self.config.teacher
+        logits, features = network(batch["pixels"])
+        loss = self.map_loss(logits, batch)
+        if teacher and features is not None:
+            likeness = functional.cosine_similarity(features.float(), batch["features"] - 128.0)
+            loss = loss + teacher.mimic * (1 - likeness.mean())
+        return loss
 
     def describe(self, folder: Path) -> dict[str, Any]:
         config = self.config
@@ -58,5 +97,5 @@ class LandcoverJob:
             "gsd_m": config.gsd_m,
             "gsd_range_m": config.gsd_range_m or (config.gsd_m / 100, config.gsd_m * 5),
             "network": config.network.model_dump(),
-            "data": [source.credit(source.path) for source in config.sources],
+            "data": [source.credit(source.path) for source in config.trained_on],
         }

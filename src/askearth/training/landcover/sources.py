@@ -1,10 +1,11 @@
 """What each source in a config offers for training."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from askearth.classes import CODES
-from askearth.datasets.landcover import LEGEND_FILE, Example, masked_examples
+from askearth.datasets.landcover import LEGEND_FILE, Example, masked_examples, published_examples
 from askearth.errors import ConfigError
 from askearth.legend import Label, Legend, read_legend
 from askearth.raster.source import list_images
@@ -29,6 +30,8 @@ def training_examples(source: Source, data: Path, classes: Sequence[str]) -> lis
             for n, c in source.folders.items()
             for image in list_images(root / n)
         ]
+    elif published := published_examples(root, "train"):
+        examples = [replace(item, legend=amend(item.legend, source)) for item in published]
     else:
         examples = masked_examples(root / "train", amend(read_legend(root / LEGEND_FILE), source))
     named = {c for e in examples for label in e.legend.values.values() for c in label.classes}

@@ -5,13 +5,13 @@ head on a frozen self-supervised transformer carries what each source knows over
 """
 
 import logging
+import os
 from itertools import pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 from torch import Tensor, nn
 
@@ -24,27 +24,44 @@ from askearth.training.pixel_loss import partial_label_loss
 
 log = logging.getLogger(__name__)
 
+COMPONENTS = 32
 _WINDOW_TOKENS = 28
 _CROP_TOKENS = 12
 _CELLS = 2
 """The head predicts this many cells along each side of a token."""
 
 
-def teach(crops: Crops, settings: TeacherSettings, cache: Path) -> list[NDArray[np.uint8]]:
-    """Class probabilities, out of 255, over each training image. They are kept in `cache`."""
+def teach(crops: Crops, settings: TeacherSettings, cache: Path) -> None:
+    """Give `crops` class probabilities, out of 255, and features. They are kept in `cache`."""
     if not cache.exists():
         features = _encode(crops, settings)
         head = _fit_head(crops, features, settings)
         with torch.inference_mode():
-            hints = {
-                str(index): (head(f[None].float())[0].softmax(0) * 255).round().byte()
+            layers = {
+                f"hints.{index}": head(f[None].float())[0].softmax(0).permute(1, 2, 0) * 255
                 for index, f in enumerate(features)
             }
-        part = cache.with_suffix(".part")
-        save_file({k: v.permute(1, 2, 0).contiguous().numpy() for k, v in hints.items()}, part)
+            reduced = _reduce(features, len(settings.layers))
+            layers |= {f"features.{index}": values for index, values in enumerate(reduced)}
+        part = cache.with_suffix(f".{os.getpid()}")
+        save_file({k: v.round().byte().contiguous().numpy() for k, v in layers.items()}, part)
         part.replace(cache)
-    saved = load_file(cache)
-    return [saved[str(index)] for index in range(len(saved))]
+    saved, indices = load_file(cache), range(len(crops.examples))
+    crops.hints = [saved[f"hints.{index}"] for index in indices]
+    if settings.mimic:
+        crops.features = [saved[f"features.{index}"] for index in indices]
+
+
+def _reduce(features: list[Tensor], layers: int) -> list[Tensor]:
+    """The main components of the last layer, as rows x columns x components, centred on 128."""
+    last = [f[-len(f) // layers :].permute(1, 2, 0) for f in features]
+    sample = torch.cat([f.flatten(0, 1)[:: f[..., 0].numel() // 100] for f in last]).float()
+    spread, axes = torch.linalg.eigh(torch.cov(sample.T))
+    # Half-way to whitening, so that no few components decide the loss.
+    axes = axes[:, -COMPONENTS:] / spread[-COMPONENTS:].clamp(min=1e-6) ** 0.25
+    mean = sample.mean(0)
+    axes = axes * 24 / ((sample - mean) @ axes).std()
+    return [((f.float() - mean) @ axes + 128).clamp(0, 255) for f in last]
 
 
 def _spans(tokens: int) -> list[slice]:

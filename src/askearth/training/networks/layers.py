@@ -45,17 +45,6 @@ def convolution(
     return nn.Sequential(*layers, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def repeat_edges(module: nn.Module) -> None:
-    """Make depthwise convolutions pad by repeating the edge, not with zeros.
-
-    In a small crop every deep feature feels the zeros and the network comes to rely on them,
-    so it fails in the middle of a large window, where there are none.
-    """
-    for layer in module.modules():
-        if isinstance(layer, nn.Conv2d) and layer.groups > 1:
-            layer.padding_mode = "replicate"
-
-
 def resize_like(features: Tensor, other: Tensor) -> Tensor:
     """Bilinear resampling to the height and width of `other`."""
     if not torch.compiler.is_exporting() and features.shape[-2:] == other.shape[-2:]:
@@ -66,3 +55,10 @@ def resize_like(features: Tensor, other: Tensor) -> Tensor:
 def enlarge(features: Tensor, factor: int = 2) -> Tensor:
     """Bilinear enlargement by a whole factor."""
     return functional.interpolate(features, scale_factor=factor, mode="bilinear")
+
+
+def unfold_cells(features: Tensor) -> Tensor:
+    """Four groups of channels to 2 x 2 cells: a pixel shuffle that keeps channels side by side."""
+    batch, channels, height, width = features.shape
+    cells = features.movedim(1, -1).reshape(batch, height, width, 2, channels // 2).transpose(2, 3)
+    return cells.reshape(batch, 2 * height, 2 * width, channels // 4).movedim(-1, 1)

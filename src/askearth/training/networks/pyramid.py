@@ -8,14 +8,15 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from askearth.documents import Document
+from askearth.training.networks.depthwise import repeat_edges
 from askearth.training.networks.encoders import Encoder
 from askearth.training.networks.layers import (
     Normalise,
     convolution,
     enlarge,
     normalisation,
-    repeat_edges,
     resize_like,
+    unfold_cells,
 )
 
 
@@ -30,6 +31,9 @@ class PyramidSettings(Document):
     pool_sizes: list[PositiveInt] = Field([1, 2, 3, 6], min_length=1)
     padding: Literal["zeros", "edge"] = "zeros"
     output_stride: Literal[2, 4] = 4
+    sub_pixel: bool = Field(False, description="Reach stride 2 without working at it")
+    pyramid_pooling: bool = Field(True, description="PPM in Table 4")
+    pyramid_decoder: bool = Field(True, description="PD in Table 4")
 
 
 def pool_into_bins(features: Tensor, bins: int) -> Tensor:
@@ -80,15 +84,20 @@ class PyramidDecoder(nn.Module):
 
     def __init__(self, channels: list[int], settings: PyramidSettings) -> None:
         super().__init__()
-        width = settings.width
-        self.pooling = PyramidPooling(channels[-1], settings)
-        self.skips = nn.ModuleList(convolution(c, width, 1) for c in reversed(channels[:-1]))
+        width, separable = settings.width, settings.separable
+        self.pooling: nn.Module = convolution(channels[-1], width, separable=separable)
+        if settings.pyramid_pooling:
+            self.pooling = PyramidPooling(channels[-1], settings)
+        finer = reversed(channels[:-1]) if settings.pyramid_decoder else []
+        self.skips = nn.ModuleList(convolution(c, width, 1) for c in finer)
         self.blocks = nn.ModuleList(
-            convolution(width, width, separable=settings.separable) for _ in self.skips
+            convolution(width, width, separable=separable) for _ in self.skips
         )
 
     def forward(self, features: list[Tensor]) -> Tensor:
         level = total = self.pooling(features[-1])
+        if not self.skips:
+            return enlarge(level, 8)
         for skip, block, finer in zip(self.skips, self.blocks, features[-2::-1], strict=True):
             level = block(enlarge(level) + skip(finer))
             total = enlarge(total) + level
@@ -96,36 +105,72 @@ class PyramidDecoder(nn.Module):
 
 
 class PyramidNetwork(nn.Module):
-    """8-bit images, with sides that are multiples of 32, to class logits at the output stride."""
+    """8-bit images, with sides that are multiples of 32, to class logits at the output stride.
+
+    With no classes it is an encoder alone.
+    """
 
     _DETAIL_WIDTH = 16
 
     def __init__(self, settings: PyramidSettings, classes: int, bands: int = 3) -> None:
         super().__init__()
+        self.settings, self.classes = settings, classes
         strides = [s for s in (2, 4, 8, 16, 32) if s >= settings.output_stride]
         self.normalise = Normalise(normalisation(bands))
         self.encoder = Encoder(
             settings.encoder, strides, bands=bands, pretrained=settings.pretrained
         )
-        self.decoder = PyramidDecoder(self.encoder.channels[-4:], settings)
         if settings.padding == "edge":
             repeat_edges(self.encoder)
+        if not classes:
+            return
+        self.decoder = PyramidDecoder(self.encoder.channels[-4:], settings)
+        if settings.padding == "edge":
             repeat_edges(self.decoder.pooling)
         self.classify = nn.Conv2d(settings.width, classes, 1)
-        self.sharpens = settings.output_stride == 2
-        if self.sharpens:
-            self.coarse = nn.Conv2d(settings.width, self._DETAIL_WIDTH, 1)
-            self.fine = nn.Conv2d(self.encoder.channels[0], self._DETAIL_WIDTH, 1, bias=False)
-            self.detail = nn.Conv2d(self._DETAIL_WIDTH, classes, 3, padding=1)
+        finest, narrow = self.encoder.channels[0], self._DETAIL_WIDTH
+        if settings.output_stride == 2 and settings.sub_pixel:
+            self.coarse = nn.Conv2d(settings.width, 2 * narrow, 1)
+            self.fine = nn.Conv2d(finest, 2 * narrow, 2, 2, bias=False)
+            self.detail = nn.Conv2d(2 * narrow, classes * 4, 1)
+        elif settings.output_stride == 2:
+            self.coarse = nn.Conv2d(settings.width, narrow, 1)
+            self.fine = nn.Conv2d(finest, narrow, 1, bias=False)
+            self.detail = nn.Conv2d(narrow, classes, 3, padding=1)
+
+    def with_classes(self, origins: list[int]) -> "PyramidNetwork":
+        """A copy whose classes start as copies of these, by position."""
+        other = PyramidNetwork(self.settings.model_copy(update={"pretrained": False}), len(origins))
+        weights = self.state_dict()
+        for name, values in weights.items():
+            if name.startswith(("classify.", "detail.")):
+                weights[name] = values.unflatten(0, (-1, self.classes))[:, origins].flatten(0, 1)
+        other.load_state_dict(weights)
+        return other
+
+    def encode(self, pixels: Tensor) -> list[Tensor]:
+        features: list[Tensor] = self.encoder(self.normalise(pixels))
+        return features
+
+    def fuse(self, features: list[Tensor]) -> Tensor:
+        """The decoder's output, at stride 4."""
+        return self.decoder(features[-4:])
+
+    def logits(self, features: list[Tensor], fused: Tensor) -> Tensor:
+        if self.settings.output_stride == 4:
+            return self.classify(fused)
+        if self.settings.sub_pixel:
+            assert self.classify.bias is not None
+            shared = functional.conv2d(
+                fused, self.classify.weight.repeat(4, 1, 1, 1), self.classify.bias.repeat(4)
+            )
+            edges = functional.relu(self.coarse(fused) + self.fine(features[0]))
+            return unfold_cells(shared + self.detail(edges))
+        edges = functional.relu(enlarge(self.coarse(fused)) + self.fine(features[0]))
+        return enlarge(self.classify(fused)) + self.detail(edges)
 
     def decode(self, features: list[Tensor]) -> Tensor:
-        """Class logits from the encoder's features."""
-        fused = self.decoder(features[-4:])
-        logits: Tensor = self.classify(fused)
-        if not self.sharpens:
-            return logits
-        edges = functional.relu(enlarge(self.coarse(fused)) + self.fine(features[0]))
-        return enlarge(logits) + self.detail(edges)
+        return self.logits(features, self.fuse(features))
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return self.decode(self.encoder(self.normalise(pixels)))
+        return self.decode(self.encode(pixels))

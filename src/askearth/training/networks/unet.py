@@ -7,7 +7,8 @@ from torch import Tensor, nn
 
 from askearth.documents import Document
 from askearth.errors import ConfigError
-from askearth.training.networks.layers import Normalise, normalisation, repeat_edges
+from askearth.training.networks.depthwise import repeat_edges
+from askearth.training.networks.layers import Normalise, normalisation, unfold_cells
 
 
 class UNetSettings(Document):
@@ -18,6 +19,7 @@ class UNetSettings(Document):
     decoder: list[PositiveInt] = Field([256, 128, 64, 32, 16], min_length=3, max_length=5)
     attention: bool = True
     padding: Literal["zeros", "edge"] = "zeros"
+    sub_pixel: bool = Field(False, description="Reach full resolution without working at it")
 
 
 class ChangeNetwork(nn.Module):
@@ -46,6 +48,15 @@ class ChangeNetwork(nn.Module):
             ) from cause
         if settings.padding == "edge":
             repeat_edges(self.unet.encoder)
+        self.sub_pixel = settings.sub_pixel
+        if self.sub_pixel:
+            del self.unet.decoder.blocks[-1], self.unet.segmentation_head
+            self.fine = nn.Conv2d(2 * bands, settings.decoder[-2], 2, 2)
+            self.detail = nn.Conv2d(settings.decoder[-2], classes * 4, 3, padding=1)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return self.unet(self.normalise(pixels))
+        image = self.normalise(pixels)
+        if not self.sub_pixel:
+            return self.unet(image)
+        halved = self.unet.decoder(self.unet.encoder(image))
+        return unfold_cells(self.detail((halved + self.fine(image)).relu()))

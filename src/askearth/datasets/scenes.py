@@ -1,0 +1,63 @@
+"""Folders of images with one label each, and the questions that those labels answer."""
+
+from pathlib import Path
+
+from pydantic import Field, PositiveFloat
+
+from askearth.documents import Document
+from askearth.raster.source import list_images
+
+_FRAMES = (
+    "Is there {}?",
+    "Is there {} in this image?",
+    "Can you see {} here?",
+    "Does this scene contain {}?",
+    "Does the picture show {}?",
+    "Is {} visible?",
+)
+
+
+class Topic(Document):
+    """One question, in several wordings."""
+
+    wordings: list[str] = Field(min_length=1)
+    answers: dict[str, str] = Field(min_length=1, description="For each folder")
+    otherwise: str | None = Field(None, description="For every other folder")
+    unsure: list[str] = Field([], description="Folders whose label does not settle it")
+
+    def answer(self, folder: str) -> str | None:
+        return self.answers.get(folder, self.otherwise)
+
+
+class Thing(Document):
+    """Something that the images of `folders` show, and the others do not."""
+
+    names: list[str] = Field(min_length=1, description="With their articles")
+    folders: list[str] = Field(min_length=1)
+    unsure: list[str] = []
+    rare: bool = Field(False, description="So rare that any other image is taken to have none")
+
+    def topic(self) -> Topic:
+        wordings = [frame.format(name) for frame in _FRAMES for name in self.names]
+        answers = dict.fromkeys(self.folders, "yes")
+        return Topic(wordings=wordings, answers=answers, otherwise="no", unsure=self.unsure)
+
+
+class SceneQuestions(Document):
+    gsd_m: PositiveFloat
+    things: list[Thing] = []
+    questions: list[Topic] = []
+
+    @property
+    def topics(self) -> list[Topic]:
+        return [*(thing.topic() for thing in self.things), *self.questions]
+
+    @property
+    def folders(self) -> list[str]:
+        return sorted({name for topic in self.topics for name in (*topic.answers, *topic.unsure)})
+
+    def images(self, split: Path) -> list[tuple[Path, str]]:
+        """Each image under `split`, with the name of its folder."""
+        others = {path.name for path in split.glob("[!.]*") if path.is_dir()}
+        names = sorted({*self.folders, *others})
+        return [(image, name) for name in names for image in list_images(split / name)]

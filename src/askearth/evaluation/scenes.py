@@ -1,0 +1,93 @@
+"""Learned answers on labelled images: one at a time, and laid out as one large scene."""
+
+import math
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from askearth.datasets.scenes import SceneQuestions, Topic
+from askearth.evaluation.confidence import calibration_error, fit_temperature
+from askearth.evaluation.scores import Scores
+from askearth.landcover.mapping import Mapper
+from askearth.learned.looker import Floats, Looker
+from askearth.learned.verdict import decide
+from askearth.models.folder import Model
+from askearth.raster.scene import SceneInput, as_rgb, open_scene
+from askearth.raster.tiling import run_tiles
+
+_MOST_LAID_OUT = 900
+
+
+def look(model: Model, image: SceneInput, gsd_m: float) -> Looker:
+    mapper = Mapper.prepare(open_scene(image, gsd_m), model)
+    tokens = mapper.new_tokens()
+    for _ in mapper.tiles(tokens=tokens):
+        pass
+    return Looker(model, mapper.scene, tokens)
+
+
+def lay_out(images: list[Path], gsd_m: float) -> tuple[Floats, Floats]:
+    """The images in rows as one array, and each one's centre as a share of its width and height."""
+    scenes = [open_scene(image, gsd_m) for image in images]
+    side, across = scenes[0].grid.width, math.ceil(math.sqrt(len(images)))
+    down = math.ceil(len(images) / across)
+    pixels = np.ma.MaskedArray(np.zeros((3, down * side, across * side), np.uint8), True)
+    places = np.column_stack(np.divmod(np.arange(len(images)), across))
+    for scene, (top, left) in zip(scenes, places * side, strict=True):
+        picture = scene.read(scene.grid.resized(side, side))[0]
+        pixels[:, top : top + side, left : left + side] = as_rgb(picture)
+    return pixels, (places[:, ::-1] + 0.5) / [across, down]
+
+
+def _balanced(truth: Floats, right: Floats) -> float:
+    """The mean, over the true answers, of how often each is given."""
+    return round(float(np.mean([right[truth == answer].mean() for answer in set(truth)])), 4)
+
+
+def _in_one_scene(looker: Looker, topic: Topic, centres: Floats) -> Floats:
+    """Whether the evidence for "yes" covers each centre."""
+    replies = looker.replies(topic.wordings[0])
+    boxes = replies.boxes[decide(looker.head, topic.wordings[0], replies).windows]
+    points = (centres * looker.viewer.extent.bounds[2:])[:, None]
+    return np.asarray(((boxes[:, :2] < points) & (points < boxes[:, 2:])).all(2).any(1))
+
+
+def score_scenes(model: Model, root: Path) -> Scores | None:
+    """On `root/val`. Any image that is not labelled as a thing counts as a "no" for it."""
+    head = model.card.answers
+    scenes = head and head.scenes and SceneQuestions.model_validate(head.scenes)
+    if not (head and scenes and any((root / "val" / name).is_dir() for name in scenes.folders)):
+        return None
+    topics, images = scenes.topics, scenes.images(root / "val")
+    images = [images[n] for n in np.random.default_rng(0).permutation(len(images))]
+
+    def ask(item: tuple[Path, str]) -> list[Floats]:
+        looker = look(model, item[0], scenes.gsd_m)
+        return [looker.replies(topic.wordings[0]).logits.mean(0) for topic in topics]
+
+    logits = np.array([rows for _, rows in run_tiles(ask, images, "Asking")])
+    pixels, centres = lay_out([path for path, _ in images[:_MOST_LAID_OUT]], scenes.gsd_m)
+    whole = look(model, pixels, scenes.gsd_m)
+    table: dict[str, dict[str, float | None]] = {}
+    cases = []
+    for index, topic in enumerate(topics):
+        known = np.array([n for n, (_, folder) in enumerate(images) if topic.answer(folder)])
+        truth = np.array([head.answers.index(str(topic.answer(images[n][1]))) for n in known])
+        row = table[topic.wordings[0]] = {}
+        row["chips"] = _balanced(truth, logits[known, index].argmax(1) == truth)
+        if index < len(scenes.things):
+            there = truth[: len(centres)] == head.answers.index("yes")
+            row["one_scene"] = _balanced(there, _in_one_scene(whole, topic, centres) == there)
+        counts = Counter(truth)
+        row["question_only"] = round(1 / len(counts), 4)
+        weights = np.array([1 / (counts[answer] * len(counts)) for answer in truth])
+        cases.append((logits[known, index], truth, weights, known))
+    things = list(table.values())[: len(scenes.things)]
+    headline: dict[str, float | None] = {
+        f"presence_{key}": round(float(np.mean([row[key] or 0 for row in things])), 4)
+        for key in (("chips", "one_scene") if things else ())
+    }
+    *pooled, numbers = (np.concatenate(column) for column in zip(*cases, strict=True))
+    headline["calibration_error"] = calibration_error(pooled[0], pooled[1], pooled[2], numbers)
+    return Scores(headline, {"balanced_accuracy": table}, temperature=fit_temperature(*pooled))

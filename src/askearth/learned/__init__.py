@@ -1,0 +1,1 @@
+"""Answers that a network has learned, for what cannot be measured."""

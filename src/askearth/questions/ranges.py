@@ -1,0 +1,85 @@
+"""The range around a measured number, from the doubt of the model that made the map.
+
+The doubt gives each number a spread. How many spreads below and above it the truth lies on
+validation scenes is on the model's card.
+"""
+
+import math
+from dataclasses import dataclass
+
+from askearth.objects.kinds import kind_named
+from askearth.objects.survey import ANY_LABEL
+from askearth.questions import query as q
+from askearth.questions.measures import Scope
+
+COVERAGE = 0.9
+
+_FAMILIES = {"share": "area", "mean": "size", "median": "size"}
+_PIECES = {"count": 1.0, "length": 50.0}
+"""What is missed or made up at a time. Such errors partly cancel, so they grow with the root."""
+_BIAS = 0.05
+"""The part of an error that does not cancel, however large the scene."""
+_FLOOR = 20.0
+"""Added to a distance or a size, so that 0 has a range too."""
+_LEAST_DOUBT = 1e-3
+
+
+@dataclass(frozen=True)
+class Estimate:
+    family: str
+    kind: str
+    value: float
+    spread: float
+    most: float
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        """Where its factors are found: those of its own class, or else of any."""
+        return f"{self.family} of {self.kind}", self.family
+
+    def miss(self, truth: float) -> float:
+        """How many spreads above the value the truth lies."""
+        return (truth - self.value) / self.spread
+
+    def bounds(self, below: float, above: float) -> tuple[float, float]:
+        low = max(0.0, self.value - below * self.spread)
+        high = max(self.value, min(self.most, self.value + above * self.spread))
+        return (round(low), round(high)) if self.family == "count" else (low, high)
+
+
+def estimate(scope: Scope, measure: q.Measure | q.Distance, value: float) -> Estimate | None:
+    """None where nothing was calibrated: for a map that no model made, and for change."""
+    survey, involved = scope.survey, list(q.things_in(measure))
+    family = (
+        "distance" if isinstance(measure, q.Distance) else _FAMILIES.get(measure.what, measure.what)
+    )
+    if not survey.map.doubt or family.startswith("net") or any(t.when != "now" for t in involved):
+        return None
+    doubts = []
+    for things in involved:
+        classes = [part for kind in things.kinds for part in kind_named(kind).needs or [kind]]
+        labels = frozenset[int]().union(*(survey.catalogue.labels(c) or ANY_LABEL for c in classes))
+        known = [
+            survey.map.doubt[survey.map.labels[n].name] for n in labels & survey.map.labels.keys()
+        ]
+        doubts.append((sum(p for p, _ in known), sum(doubt for _, doubt in known) + _LEAST_DOUBT))
+    relative, most = math.sqrt(max(doubt / (share + doubt) for share, doubt in doubts)), math.inf
+    if family == "area":
+        most = 100.0 if getattr(measure, "what", "") == "share" else float(scope.areas()[1:].sum())
+        share, doubt = doubts[0]
+        # The ground in doubt, for as much of the class as was asked about.
+        spread = doubt * (value + doubt * most) / (share + doubt)
+    elif piece := _PIECES.get(family):
+        spread = relative * (math.sqrt(piece * (value + piece)) + _BIAS * value)
+    else:
+        spread = relative * (value + _FLOOR)
+    kind = involved[0].kinds[0] if len(involved[0].kinds) == 1 else ""
+    return Estimate(family, kind, value, spread, most) if spread else None
+
+
+def range_of(scope: Scope, query: q.Query, value: object) -> tuple[float, float] | None:
+    if not (isinstance(query, q.Measure | q.Distance) and isinstance(value, int | float)):
+        return None
+    known, guess = scope.survey.map.range_factors, estimate(scope, query, value)
+    factors = [known[key] for key in guess.keys if key in known] if guess else []
+    return guess.bounds(*factors[0]) if guess and factors else None

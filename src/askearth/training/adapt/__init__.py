@@ -1,0 +1,1 @@
+"""Fine-tuning a model on one image and a few polygons."""

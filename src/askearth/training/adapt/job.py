@@ -1,0 +1,182 @@
+"""One adapting run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from askearth.errors import VectorError
+from askearth.evaluation.scores import Scores, overlap_scores
+from askearth.models import dense
+from askearth.models.card import Credit
+from askearth.models.folder import Model
+from askearth.raster import windows
+from askearth.raster.tiling import run_tiles
+from askearth.training.adapt.config import AdaptConfig
+from askearth.training.adapt.ground import Chip, labelled_chips
+from askearth.training.adapt.subjects import Cover, Loss, Subject
+from askearth.training.augment import Pixels, random_view, vary_appearance, warp
+from askearth.training.job import Job
+from askearth.training.loop import Sample
+from askearth.training.networks.layers import resize_like
+from askearth.training.pixel_loss import partial_label_loss
+from askearth.units import ratio
+
+_CROP_PX = 192
+_CONTEXT_PX = 64
+_OLD_STRIDE = 4
+_NEITHER = 255
+"""The label of ground that is held out or not observed, on which nothing is learned."""
+
+
+def _prepare(config: AdaptConfig) -> tuple[Subject, list[Chip]]:
+    subject = Loss(config) if config.before else Cover(config)
+    numbers = np.array([list(subject.labels).index(name) + 1 for name in subject.names], np.uint8)
+    share, path = config.test_share, config.data / config.labels
+    return subject, labelled_chips(subject.shapes, numbers, subject.grid, share, config.seed, path)
+
+
+def _with_context(subject: Subject, chip: Chip) -> tuple[Any, tuple[slice, slice]]:
+    wider = windows.overlap(windows.grow(chip.window, _CONTEXT_PX), subject.grid.window)
+    return wider, windows.within(chip.window, wider)
+
+
+def score_config(model: Model, config: AdaptConfig) -> Scores:
+    """The model that was adapted and `model`, on the held-out ground."""
+    subject, chips = _prepare(config)
+
+    def count(chip: Chip) -> NDArray[np.int64]:
+        wider, own = _with_context(subject, chip)
+        known = chip.held & (chip.labels > 0) & subject.read(wider)[1][own]
+        truth, outcomes = chip.labels[known], []
+        for which in (subject.model, model):
+            found = subject.predict(which, wider)[own][known]
+            for number, codes in enumerate(subject.labels.values(), 1):
+                said, meant = np.isin(found, codes), truth == number
+                outcomes.append(
+                    [(said & meant).sum(), (said & ~meant).sum(), (meant & ~said).sum()]
+                )
+        return np.reshape(outcomes, (2, -1, 3))
+
+    before, after = sum(
+        c for _, c in run_tiles(count, [c for c in chips if c.held.any()], "Scoring")
+    )  # type: ignore[misc]
+    table = {
+        name: {
+            "before": overlap_scores(*old)["iou"],
+            "after": overlap_scores(*new)["iou"],
+            "pixels": int(old[0] + old[2]),
+        }
+        for name, old, new in zip(subject.labels, before, after, strict=True)
+        if old[0] + old[2]
+    }
+    headline = {
+        f"miou_{when}": ratio(sum(row[when] or 0 for row in table.values()), len(table))
+        for when in ("before", "after")
+    }
+    return Scores(headline, {"held_out_iou": table})
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    pixels: Pixels
+    labels: NDArray[np.uint8]
+    old: NDArray[np.uint8]
+    """The first model's probabilities, out of 255."""
+
+
+class AdaptJob(Job):
+    config: AdaptConfig
+
+    def __init__(self, config: AdaptConfig, workspace: Path) -> None:
+        self.config = config
+        self.subject, chips = _prepare(config)
+        self._chips = [loaded for _, loaded in run_tiles(self._load, chips, "Reading")]
+        subject, codes = self.subject, list(self.subject.classes)
+        self._allowed = np.zeros(256, np.int32)
+        self._places, likes = [], {}
+        for number, may_be in enumerate(subject.labels.values(), 1):
+            self._allowed[number] = sum(1 << codes.index(code) for code in may_be)
+            places, old = [], 0
+            for index, chip in enumerate(self._chips):
+                rows, columns = np.nonzero(chip.labels == number)
+                rows, columns = rows[::13], columns[::13]
+                places.append(np.column_stack([0 * rows + index, columns, rows]).astype(np.int16))
+                old += chip.old[rows // _OLD_STRIDE, columns // _OLD_STRIDE].sum(0)
+            likes[may_be[0]] = int(np.argmax(old))
+            self._places += [joined] if len(joined := np.concatenate(places)) else []
+        if not self._places:
+            raise VectorError(
+                f"The polygons in {config.labels} lie on no-data. Draw them on the image."
+            )
+        known = subject.model.card.classes
+        self.network = subject.network([likes[code] for code in codes if code not in known])
+        self.draw = self._crop
+
+    def _load(self, chip: Chip) -> _Loaded:
+        wider, own = _with_context(self.subject, chip)
+        pixels, valid = self.subject.read(wider)
+        labels = np.full(valid.shape, _NEITHER, np.uint8)
+        labels[own] = np.where(chip.held | ~valid[own], _NEITHER, chip.labels)
+        found = dense.predict(self.subject.model, pixels, self.subject.grid.part(wider), 1)
+        logits = found.logits[:: _OLD_STRIDE // found.stride, :: _OLD_STRIDE // found.stride]
+        old = np.exp(logits - np.logaddexp.reduce(logits, 2, keepdims=True)) * 255 + 0.5
+        return _Loaded(
+            np.ascontiguousarray(pixels.transpose(1, 2, 0)), labels, old.astype(np.uint8)
+        )
+
+    def _crop(self, rng: np.random.Generator) -> Sample:
+        """Half are aimed at a random class, so that a rare one is learned, and half by area."""
+        sizes = np.array([len(places) for places in self._places], float)
+        chances = sizes / sizes.sum() / 2 + 0.5 / len(sizes)
+        index, *focus = rng.choice(self._places[rng.choice(len(sizes), p=chances)])
+        chip, changes = self._chips[index], self.config.augmentation
+        view = random_view(rng, changes, chip.pixels.shape, _CROP_PX, focus=np.array(focus, float))
+        pixels = warp(chip.pixels, view, _CROP_PX)
+        if not self.config.before:
+            pixels = vary_appearance(rng, pixels, changes)
+        stride = 1 if self.config.before else 2
+        labels = warp(
+            chip.labels, view, _CROP_PX // stride, labels=True, stride=stride, outside=_NEITHER
+        )
+        old = warp(chip.old, view, _CROP_PX // stride, stride=stride, source_stride=_OLD_STRIDE)
+        return {
+            "pixels": pixels.transpose(2, 0, 1),
+            "allowed": self._allowed[labels],
+            "old": old.transpose(2, 0, 1) * (labels == 0),
+        }
+
+    def loss(self, network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
+        """A few polygons say nothing of most ground, where the model must not drift."""
+        old = batch["old"].contiguous() / 255
+        logits = resize_like(network(batch["pixels"]).float(), old)
+        drift = -(old * logits.log_softmax(1)[:, : old.shape[1]]).sum()
+        labelled, anchor = (batch["allowed"] > 0).sum(), self.config.anchor
+        weight = (labelled + anchor * old.sum()).clamp(min=1)
+        return (
+            labelled * partial_label_loss(logits, batch["allowed"], 0.5) + anchor * drift
+        ) / weight
+
+    def describe(self, folder: Path) -> dict[str, Any]:
+        first, config = self.subject.model.card, self.config
+        kept = {
+            "task",
+            "bands",
+            "normalisation",
+            "gsd_m",
+            "gsd_range_m",
+            "match_colours",
+            "network",
+        }
+        stated = config.model_fields_set
+        return first.model_dump(include=kept) | {
+            "classes": self.subject.classes,
+            "description": config.description or f"{first.name}, adapted to {config.image.name}.",
+            "terms": f"{first.terms} {config.terms}" if "terms" in stated else first.terms,
+            "limits": config.limits
+            or [f"Adapted to {config.image.name}, and checked nowhere else."],
+            "data": [*first.data, Credit(name=config.labels.name)],
+        }

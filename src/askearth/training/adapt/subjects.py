@@ -1,0 +1,159 @@
+"""What is adapted: a land-cover model to an image, or a change model to a pair."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from rasterio.windows import Window
+from torch import nn
+
+from askearth.changes.codes import CHANGED
+from askearth.changes.detection import detect_tile
+from askearth.changes.pair import Pair, wants_rgb
+from askearth.classes import assign_codes
+from askearth.errors import VectorError
+from askearth.landcover.mapping import Mapper
+from askearth.models import dense
+from askearth.models.folder import Model, load_model
+from askearth.objects.kinds import class_of, plain
+from askearth.raster.grid import Grid
+from askearth.raster.resample import Pixels
+from askearth.raster.scene import as_rgb, open_scene
+from askearth.raster.source import Mask
+from askearth.raster.vectors import Polygons, Shapes
+from askearth.training.adapt.config import AdaptConfig
+from askearth.training.export import load_weights
+from askearth.training.networks.pyramid import PyramidNetwork, PyramidSettings
+from askearth.training.networks.unet import ChangeNetwork, UNetSettings
+
+_CLASS_FIELDS = (
+    "class",
+    "class_name",
+    "classname",
+    "label",
+    "type",
+    "category",
+    "landcover",
+    "name",
+)
+_MOST_CLASSES = 31
+_UNCHANGED = {"unchanged", "no change", "not cleared", "forest", "not forest", "stable"}
+
+
+class Subject(ABC):
+    model: Model
+    grid: Grid
+    """The one that the model works on."""
+    classes: dict[int, str]
+    """The model's, followed by any new ones."""
+    labels: dict[str, list[int]]
+    """What the polygons say, and the values of `classes` that each may be."""
+    shapes: Shapes
+    names: list[str]
+
+    @abstractmethod
+    def read(self, window: Window) -> tuple[Pixels, Mask]: ...
+
+    @abstractmethod
+    def network(self, likes: list[int]) -> nn.Module:
+        """The model's network, with a new class started as a copy of each class in `likes`."""
+
+    @abstractmethod
+    def predict(self, model: Model, window: Window) -> NDArray[np.uint8]: ...
+
+
+class Cover(Subject):
+    def __init__(self, config: AdaptConfig) -> None:
+        self.model = load_model(config.model, "landcover")
+        mapper = Mapper.prepare(
+            open_scene(config.data / config.image, bands=config.bands), self.model
+        )
+        self.scene, self.grid, known = mapper.scene, mapper.working, self.model.card.classes
+        path = config.data / config.labels
+        given, self.shapes = Polygons(path, config.layer, where=config.where).read_column(
+            self.grid, [config.field] if config.field else _CLASS_FIELDS
+        )
+        if given is None or not all(isinstance(name, str) and plain(name) for name in given):
+            raise VectorError(
+                f"Every polygon in {path} needs the name of its class, such as building or solar "
+                f"panel, in a text column called {config.field or 'class'}. Fill it in, or name "
+                "another column with --set field=NAME."
+            )
+        standard = {class_of(name): name for name in known.values()}
+        self.names = [standard.setdefault(class_of(name), _spelling(name)) for name in given]
+        # "Solar panel" and "solar panels" are one class.
+        self.names = [n[:-1] if n.endswith("s") and n[:-1] in self.names else n for n in self.names]
+        self.classes = assign_codes(dict.fromkeys([*known.values(), *sorted(self.names)]))
+        if len(self.classes) > _MOST_CLASSES:
+            raise VectorError(
+                f"{path} would give the model {len(self.classes)} classes, past the limit of "
+                f"{_MOST_CLASSES}. Check the column, which --set field=NAME chooses."
+            )
+        self.labels = {name: [code] for code, name in self.classes.items() if name in self.names}
+
+    def read(self, window: Window) -> tuple[Pixels, Mask]:
+        pixels, valid = self.scene.read(self.grid.part(window))
+        return as_rgb(pixels if valid.all() else dense.mirror_into_gaps(pixels, valid)), valid
+
+    def network(self, likes: list[int]) -> nn.Module:
+        card = self.model.card
+        network = PyramidNetwork(
+            PyramidSettings(**card.network | {"pretrained": False}), len(card.classes)
+        )
+        load_weights(network, self.model, within="map")
+        return network.with_classes([*range(len(card.classes)), *likes])
+
+    def predict(self, model: Model, window: Window) -> NDArray[np.uint8]:
+        tile = self.grid.part(window)
+        prediction = dense.predict(model, self.read(window)[0], tile, 1)
+        best = dense.classes_on(tile, prediction, dense.best_class(prediction.logits))
+        return np.array(list(model.card.classes), np.uint8)[best]
+
+
+def _spelling(name: str) -> str:
+    kind, flooded = class_of(name)
+    return kind if flooded is None else plain(name)
+
+
+class Loss(Subject):
+    """With no polygon marked as unchanged, all else inside their bounding box is taken to be."""
+
+    def __init__(self, config: AdaptConfig) -> None:
+        self.model = load_model(config.model, "change")
+        card, path = self.model.card, config.data / config.labels
+        before, after = config.data / str(config.before), config.data / config.image
+        pair = Pair.open(before, after, rgb=wants_rgb(card), bands=config.bands)
+        dense.check_resolution(card, pair.working, pair.after.name, "Use imagery in that range.")
+        self.pair, self.grid, self.classes = (
+            pair.aligned().prepared_for(card),
+            pair.working,
+            card.classes,
+        )
+        given, self.shapes = Polygons(path, config.layer, where=config.where).read_column(
+            self.grid, [config.field or "class"]
+        )
+        changed, same = card.classes[CHANGED], "unchanged"
+        marks = given or [""] * len(self.shapes)
+        self.names = [same if plain(str(mark)) in _UNCHANGED else changed for mark in marks]
+        if same not in self.names:
+            self.shapes = np.append(
+                self.shapes, shapely.box(*shapely.total_bounds(self.shapes)).buffer(1)
+            )
+            self.names.append(same)
+        if changed not in self.names:
+            raise VectorError(f"{path} has no polygon of change. Outline some clearings.")
+        self.labels = {changed: [CHANGED], same: [code for code in card.classes if code != CHANGED]}
+
+    def read(self, window: Window) -> tuple[Pixels, Mask]:
+        return self.pair.read(self.grid.part(window))
+
+    def network(self, likes: list[int]) -> nn.Module:
+        card = self.model.card
+        settings = UNetSettings(**card.network | {"pretrained": False})
+        network = ChangeNetwork(settings, len(card.classes), len(card.bands))
+        load_weights(network, self.model)
+        return network
+
+    def predict(self, model: Model, window: Window) -> NDArray[np.uint8]:
+        return detect_tile(self.pair, model, self.grid.part(window), 1).values

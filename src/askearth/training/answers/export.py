@@ -1,0 +1,54 @@
+"""The two graphs of an answer head."""
+
+import copy
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from askearth.models.card import LOOK_FILE, REPLY_FILE
+from askearth.models.folder import start_session
+from askearth.training.export import check_close, write_graph
+from askearth.training.loop import Sample
+from askearth.training.networks.earthvqanet import EarthVQANet, Head
+
+
+class _Look(nn.Module):
+    def __init__(self, head: Head) -> None:
+        super().__init__()
+        self.head = head
+
+    def forward(self, tokens: Tensor, seen: Tensor) -> tuple[Tensor, ...]:
+        return (self.head.look(tokens, seen),)
+
+
+class _Reply(nn.Module):
+    def __init__(self, head: Head) -> None:
+        super().__init__()
+        self.head = head
+
+    def forward(self, sight: Tensor, seen: Tensor, words: Tensor) -> tuple[Tensor, ...]:
+        return self.head.reply(sight, seen, words)
+
+
+@torch.no_grad()
+def export_head(network: EarthVQANet, sample: Sample, folder: Path) -> None:
+    """Each takes any number of windows. `sample` is one from training, to check them on."""
+    head, side = copy.deepcopy(network.head).eval(), sample["seen"].shape[1]
+    window = network.eval().tokens(torch.from_numpy(sample["image"][None]))[:, :side, :side]
+    tokens = torch.cat([window, window.flip(1), window.flip(2)]).contiguous()
+    seen = torch.ones(tokens.shape[:3])
+    words = torch.from_numpy(sample["words"][sample["truth"] >= 0][:1])
+    looking = {"tokens": tokens, "seen": seen}
+    replying = {"sight": head.look(tokens, seen), "seen": seen, "words": words}
+    batch = {0: torch.export.Dim("windows")}
+    for name, module, inputs, outputs in (
+        (LOOK_FILE, _Look(head), looking, ["sight"]),
+        (REPLY_FILE, _Reply(head), replying, ["logits", "attention"]),
+    ):
+        shapes = [None if key == "words" else batch for key in inputs]
+        write_graph(module.eval(), inputs, shapes, outputs, folder / name)
+        single = {key: values[:1] for key, values in inputs.items()}
+        session = start_session((folder / name).read_bytes(), 0)
+        found = session.run(None, {key: values.numpy() for key, values in single.items()})
+        check_close(found, module(**single), name)
