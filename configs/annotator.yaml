@@ -18,11 +18,12 @@ change_model: forest-loss
 crop: 96
 ranking: 0.4
 schedule:
-  minutes: 9
+  steps: 2600
   batch_size: 32
+  optimiser: muon
   learning_rate: 0.0015
   warmup: 0.05
-  workers: 1
+  precision: bf16
 
 tags:
   forest: [primary]

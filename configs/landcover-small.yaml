@@ -8,7 +8,9 @@ limits:
   - Made for overhead RGB imagery of 1 m a pixel or finer; it accepts up to 2.5 m, less accurately.
   - Playgrounds are not mapped.
   - Buildings that touch are mapped, and counted, as one.
-  - Grass, barren ground and background have few exact labels, and no validation score.
+  - Plantations and dark crops are often mapped as forest, and algae-covered water as land.
+  - Grass, barren ground and background have few exact labels, and no dependable score.
+  - Its learned answers come from 30 images of each of 21 kinds of place in the United States.
 seed: 0
 data: ../data
 
@@ -127,14 +129,14 @@ answers:
   name: uc-merced
   image_px: 160
   absent: [no housing]
-  network: {width: 64, heads: 4, blocks: 1, feed_forward: 128}
+  network: {width: 64, heads: 4, blocks: 1, feed_forward: 128, dropout: 0.2}
   augmentation:
     scales: [0.8, 0.9, 1.0, 1.0, 1.0, 1.1, 1.25, 1.6]
     rotate: any
     colour: 0.25
     degrade: 0.15
   schedule:
-    steps: 1500
+    steps: 700
     batch_size: 8
     optimiser: muon
     learning_rate: 0.005
