@@ -10,9 +10,8 @@ import torch
 from segmentation_models_pytorch import Unet
 
 from askearth.raster.tiling import gdal_session
-from askearth.training.landcover.job import LandcoverJob
 from askearth.training.networks.layers import Normalise, normalisation
-from askearth.training.run import finish, load_config, optimise
+from askearth.training.run import finish, load_config, make_job, optimise
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 UNSEEN = "leave_out=[dubai, massachusetts]"
@@ -59,8 +58,7 @@ def main(data, scratch, minutes, *names):
         out = Path(scratch) / name
         for folder in (teacher, out / ".training"):
             folder.mkdir(parents=True, exist_ok=True)
-        torch.manual_seed(config.seed)
-        job = LandcoverJob(config, teacher)
+        job = make_job(config, teacher)
         if name == "unet":
             job.network = job.student.network = UNet(len(config.classes))
         card = finish(job, optimise(job, out / ".training"), out).card

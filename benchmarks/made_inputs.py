@@ -26,7 +26,11 @@ def repeated(path, block, side, gsd_m, layout=TILED, crs=UTM, corner=(400_000, 5
     height = block.shape[1]
     strip = np.tile(block, (1, 1, -(-side // block.shape[2])))[..., :side]
     size = {"width": side, "height": side, "count": len(block), "dtype": "uint8"}
-    with rasterio.open(path, "w", transform=place, crs=crs, **size, **layout) as out:
+    # A child process inherits the peak memory of this one, so that must stay small.
+    with (
+        rasterio.Env(GDAL_CACHEMAX=2**25),
+        rasterio.open(path, "w", transform=place, crs=crs, **size, **layout) as out,
+    ):
         for top in range(0, side, height):
             out.write(strip[:, : side - top], window=((top, min(top + height, side)), (0, side)))
     return path

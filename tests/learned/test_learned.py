@@ -11,7 +11,7 @@ from rasterio.windows import Window
 
 import askearth
 from askearth.api.demo import AERIAL
-from askearth.evaluation.confidence import fit_temperature
+from askearth.evaluation.confidence import fit
 from askearth.learned.looker import Replies, phrasebook_of
 from askearth.learned.phrasebook import Phrasebook, UnlikeError
 from askearth.learned.verdict import decide
@@ -126,7 +126,8 @@ def replies(*rows):
 def test_one_weak_yes_among_many_windows_is_no_and_one_strong_one_is_yes():
     noes = [{"no": 5, "yes": 0}] * 99
     assert decide(HEAD, "", replies({"no": 0, "yes": 1})).confidence == pytest.approx(0.731)
-    assert decide(HEAD, "", replies(*noes, {"no": 0, "yes": 1})).value is False
+    found = decide(HEAD, "", replies(*noes, {"no": 0, "yes": 1}))
+    assert (found.value, found.windows.tolist()) == (False, [99])
     found = decide(HEAD, "", replies(*noes, {"no": 0, "yes": 7}, {"no": 0, "yes": 8}))
     assert (found.value, found.windows.tolist()) == (True, [100])
 
@@ -156,8 +157,9 @@ def test_a_token_comes_from_the_tile_that_saw_most_around_it():
     assert tokens.read(Window(-1, 4, 12, 1)).ravel().tolist() == [0] + [1] * 5 + [2] * 5 + [0]
 
 
-def test_the_temperature_undoes_overconfidence():
+def test_calibration_undoes_overconfidence_and_a_bias():
     rng = np.random.default_rng(0)
-    logits = rng.normal(0, 2, (5000, 3))
+    logits = rng.normal(0, 2, (5000, 5))
     truth = (logits + rng.gumbel(size=logits.shape)).argmax(1)
-    assert fit_temperature(3 * logits, truth, np.ones(5000)) == pytest.approx(3, rel=0.1)
+    found = fit(HEAD, 3 * logits - [0, 0, 0, 0, 2], truth, np.ones(5000))
+    assert found == pytest.approx({"temperature": 3, "yes_bias": 2}, rel=0.1)

@@ -93,7 +93,7 @@ def test_look_ask_draw_and_share(page, tmp_path):
     expect(page.locator(".leaflet-control-scale")).to_contain_text(" m")
     (everywhere,) = askearth.ask(AERIAL, "How many buildings are there?")
     page.get_by_text(everywhere.question).click()
-    expect(page.locator(".entry")).to_contain_text(everywhere.answer + "Measured. Understood as")
+    expect(page.locator(".entry")).to_contain_text(everywhere.answer + "Measured, with a 90% range")
     expect(page.locator(".layer-evidence .leaflet-tile-loaded").first).to_be_attached()
     page.wait_for_timeout(1000)
     red, green, blue = np.asarray(Image.open(io.BytesIO(page.locator(".stage").screenshot()))).T[:3]

@@ -18,6 +18,7 @@ from askearth.api.change import PATCHES_FILE
 from askearth.api.common import PathInput
 from askearth.api.learned import UNSEEN, learned_answer
 from askearth.api.look import FOREST_LOSS, LegendInput, Look, look_at
+from askearth.api.refusal import refuse
 from askearth.api.segment import OBJECTS_FILE
 from askearth.documents import validate
 from askearth.errors import ConfigError, RasterError, VectorError
@@ -33,7 +34,7 @@ from askearth.questions.checks import ensure_answerable
 from askearth.questions.loss import about_loss
 from askearth.questions.measures import Finding, Scope
 from askearth.questions.parser import parse
-from askearth.questions.query import Overview, Query, RefusalError, Things
+from askearth.questions.query import Query, RefusalError, Things
 from askearth.questions.ranges import range_of
 from askearth.questions.reach import is_local
 from askearth.questions.suggestions import LEARNED_SUGGESTIONS, SUGGESTIONS
@@ -188,7 +189,15 @@ class Asker:
             except RefusalError as found:
                 if not (refusal.reason and self.look.has_map and isinstance(found, UnlikeError)):
                     refusal = found
-        return self._refuse(text, understood, refusal)
+        book = (
+            self.look.looker.phrasebook if self.look.looker and self.method != "measured" else None
+        )
+        return refuse(text, understood, refusal, self.rules, self._can_measure, book)
+
+    def _can_measure(self, text: str) -> bool:
+        with suppress(RefusalError):
+            return self.method != "learned" and bool(self._checked(self._parse(text)))
+        return False
 
     def _measure(self, text: str, understood: str, query: Query) -> Answer:
         checked = self._checked(query)
@@ -222,30 +231,6 @@ class Asker:
             row = zones.row(index, observed) | {"value": found.value, "answer": found.sentence}
             bounds = range_of(scope, query, found.value)
             yield row | {"range": list(bounds)} if bounds else row
-
-    def _refuse(self, text: str, understood: str | None, refusal: RefusalError) -> Answer:
-        book = (
-            self.look.looker.phrasebook if self.look.looker and self.method != "measured" else None
-        )
-        suggestion, reason = book and book.nearest(text), refusal.reason
-        if suggestion and self.method == "auto":
-            try:
-                self._parse(suggestion)
-                suggestion = None
-            except RefusalError:  # It names something that only the model knows.
-                reason = "That cannot be measured, and the model learned no question like it."
-        for nearest in filter(
-            None, [refusal.suggestion, Overview("cover")] * (self.method != "learned")
-        ):
-            with suppress(RefusalError):
-                offered = wording.question(nearest, self.rules)
-                self._checked(self._parse(offered))
-                suggestion = suggestion or offered
-        suggestion = suggestion or (book and book.wordings[0]) or None
-        sentence = reason + (
-            f' The nearest question that can be answered is "{suggestion}"' if suggestion else ""
-        )
-        return Answer(text, sentence, None, None, "refused", understood, suggestion)
 
     def save(self, answers: Iterable[Answer], out: PathInput) -> None:
         """Write `answers.json`, the report, and for each answer its objects and a picture."""

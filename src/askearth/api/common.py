@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from askearth import __version__
 from askearth.errors import OutputError
-from askearth.raster.source import is_url, open_file, shown
+from askearth.raster.source import open_file
+from askearth.raster.urls import is_url, shown
 from askearth.raster.vectors import Polygons
 
 SUMMARY_VERSION = 1

@@ -53,7 +53,7 @@ def segment(scenes: tuple[str, ...], out: Path, as_json: bool, **given: Any) -> 
     """Map the land cover of each image or folder of tiles."""
     from askearth.cli import printing
     from askearth.raster.runs import each_scene
-    from askearth.raster.source import shown
+    from askearth.raster.urls import shown
 
     settings, several = options.twin_options(**given), len(scenes) > 1
     stems = [Path(shown(scene)).absolute().stem for scene in scenes]

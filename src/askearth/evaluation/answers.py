@@ -10,7 +10,7 @@ import numpy as np
 from askearth.datasets.questions import EarthVQA, Question, QuestionSet, Reply, Split
 from askearth.errors import ModelError
 from askearth.evaluation.blind import blind_answers
-from askearth.evaluation.confidence import calibration_error, fit_temperature
+from askearth.evaluation.confidence import calibration_error, cross_fitted, fit
 from askearth.evaluation.scores import Scores
 from askearth.learned.looker import Floats, Looker
 from askearth.models.folder import Model
@@ -121,9 +121,8 @@ def score_questions(
     headline |= {"questions": len(questions)}
     if not len(known[0]):
         return Scores(headline, {"by_type": table})
-    headline["calibration_error"] = calibration_error(*known, images[truth >= 0])
+    held_out = cross_fitted(head, *known, images[truth >= 0])
+    headline["calibration_error"] = calibration_error(held_out, *known[1:])
     return Scores(
-        headline,
-        {"by_type": table},
-        temperature=fit_temperature(*known) if split == "val" else None,
+        headline, {"by_type": table}, confidence=fit(head, *known) if split == "val" else {}
     )

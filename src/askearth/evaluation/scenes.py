@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from askearth.datasets.scenes import SceneQuestions, Topic
-from askearth.evaluation.confidence import calibration_error, fit_temperature
+from askearth.evaluation.confidence import calibration_error, cross_fitted, fit
 from askearth.evaluation.scores import Scores
 from askearth.landcover.mapping import Mapper
 from askearth.learned.looker import Floats, Looker
-from askearth.learned.verdict import decide
+from askearth.learned.verdict import calibrated, decide
+from askearth.models.card import AnswerHead
 from askearth.models.folder import Model
 from askearth.raster.scene import SceneInput, as_rgb, open_scene
 from askearth.raster.tiling import run_tiles
@@ -45,10 +46,10 @@ def _balanced(truth: Floats, right: Floats) -> float:
     return round(float(np.mean([right[truth == answer].mean() for answer in set(truth)])), 4)
 
 
-def _in_one_scene(looker: Looker, topic: Topic, centres: Floats) -> Floats:
+def _in_one_scene(looker: Looker, head: AnswerHead, topic: Topic, centres: Floats) -> Floats:
     """Whether the evidence for "yes" covers each centre."""
     replies = looker.replies(topic.wordings[0])
-    boxes = replies.boxes[decide(looker.head, topic.wordings[0], replies).windows]
+    boxes = replies.boxes[decide(head, topic.wordings[0], replies).windows]
     points = (centres * looker.viewer.extent.bounds[2:])[:, None]
     return np.asarray(((boxes[:, :2] < points) & (points < boxes[:, 2:])).all(2).any(1))
 
@@ -69,25 +70,36 @@ def score_scenes(model: Model, root: Path) -> Scores | None:
     logits = np.array([rows for _, rows in run_tiles(ask, images, "Asking")])
     pixels, centres = lay_out([path for path, _ in images[:_MOST_LAID_OUT]], scenes.gsd_m)
     whole = look(model, pixels, scenes.gsd_m)
-    table: dict[str, dict[str, float | None]] = {}
     cases = []
     for index, topic in enumerate(topics):
         known = np.array([n for n, (_, folder) in enumerate(images) if topic.answer(folder)])
         truth = np.array([head.answers.index(str(topic.answer(images[n][1]))) for n in known])
-        row = table[topic.wordings[0]] = {}
-        row["chips"] = _balanced(truth, logits[known, index].argmax(1) == truth)
-        if index < len(scenes.things):
-            there = truth[: len(centres)] == head.answers.index("yes")
-            row["one_scene"] = _balanced(there, _in_one_scene(whole, topic, centres) == there)
         counts = Counter(truth)
-        row["question_only"] = round(1 / len(counts), 4)
         weights = np.array([1 / (counts[answer] * len(counts)) for answer in truth])
-        cases.append((logits[known, index], truth, weights, known))
+        cases.append((logits[known, index], truth, weights, known, 0 * known + index))
+    raw, truth, weights, numbers, asked = map(np.concatenate, zip(*cases, strict=True))
+    fitted, held_out = (
+        fit(head, raw, truth, weights),
+        cross_fitted(head, raw, truth, weights, numbers),
+    )
+    if not model.card.scores:  # It is fresh from training, and is about to get this calibration.
+        head = head.model_copy(update=fitted)
+    ways = {"chips": calibrated(head, raw), "cross_fitted": held_out, "uncalibrated": raw}
+    table: dict[str, dict[str, float | None]] = {}
+    for index, topic in enumerate(topics):
+        meant = truth[asked == index]
+        row = table[topic.wordings[0]] = {
+            way: _balanced(meant, values[asked == index].argmax(1) == meant)
+            for way, values in ways.items()
+        }
+        row["question_only"] = round(1 / len(set(meant)), 4)
+        if index < len(scenes.things):
+            there = meant[: len(centres)] == head.answers.index("yes")
+            row["one_scene"] = _balanced(there, _in_one_scene(whole, head, topic, centres) == there)
     things = list(table.values())[: len(scenes.things)]
     headline: dict[str, float | None] = {
         f"presence_{key}": round(float(np.mean([row[key] or 0 for row in things])), 4)
-        for key in (("chips", "one_scene") if things else ())
+        for key in ((*ways, "one_scene") if things else ())
     }
-    *pooled, numbers = (np.concatenate(column) for column in zip(*cases, strict=True))
-    headline["calibration_error"] = calibration_error(pooled[0], pooled[1], pooled[2], numbers)
-    return Scores(headline, {"balanced_accuracy": table}, temperature=fit_temperature(*pooled))
+    headline["calibration_error"] = calibration_error(held_out, truth, weights)
+    return Scores(headline, {"balanced_accuracy": table}, confidence=fitted)

@@ -16,8 +16,8 @@ class Scores:
     headline: dict[str, float | None]
     tables: dict[str, Table]
     range_factors: RangeFactors = field(default_factory=dict, repr=False)
-    """Like `temperature`, a calibration that was fitted on the data that was scored."""
-    temperature: float | None = field(default=None, repr=False)
+    """Like `confidence`, a calibration that was fitted on the data that was scored."""
+    confidence: dict[str, float] = field(default_factory=dict, repr=False)
 
     @classmethod
     def join(cls, first: "Scores | None", second: "Scores | None") -> "Scores | None":
@@ -25,12 +25,10 @@ class Scores:
         if not (first and second):
             return first or second
         headline, tables = first.headline | second.headline, first.tables | second.tables
-        return cls(headline, tables, first.range_factors, second.temperature)
+        return cls(headline, tables, first.range_factors, second.confidence)
 
     def recorded_on(self, card: Card) -> Card:
-        head = card.answers and card.answers.model_copy(
-            update={"temperature": self.temperature or 1.0}
-        )
+        head = card.answers and card.answers.model_copy(update=self.confidence)
         changes = {"scores": self.to_dict(), "range_factors": self.range_factors, "answers": head}
         return card.model_copy(update=changes)
 

@@ -23,7 +23,7 @@ from askearth.raster.vectors import move
 
 Floats = NDArray[Any]
 
-_KEPT_BYTES = 192 * 2**20
+_KEPT_BYTES = 64 * 2**20
 _FULL_ENOUGH = 0.6
 """A window counts if it shows this share of the ground that the fullest one shows."""
 

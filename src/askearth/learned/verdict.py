@@ -25,7 +25,7 @@ class Verdict:
     sentence: str
     confidence: float
     windows: NDArray[np.intp]
-    """Those behind the answer, the clearest first; for "no", none."""
+    """Those behind the answer, the clearest first. For "no", any that say yes all the same."""
     clearest: int
 
 
@@ -35,6 +35,11 @@ def log_softmax(logits: Floats) -> Floats:
 
 def value_of(answer: int | str) -> bool | int | str:
     return {"yes": True, "no": False}.get(str(answer).lower(), answer)
+
+
+def calibrated(head: AnswerHead, logits: Floats) -> Floats:
+    yes = np.array([value_of(answer) is True for answer in head.answers])
+    return np.asarray((logits + head.yes_bias * yes) / head.temperature, float)
 
 
 def _thinned(boxes: Floats, order: NDArray[np.intp]) -> NDArray[np.intp]:
@@ -65,7 +70,7 @@ def decide(head: AnswerHead, wording: str, replies: Replies) -> Verdict:
     Averaging the odds, in place of taking any "yes", keeps a large scene from saying yes to
     everything. Counts of windows that do not overlap are summed.
     """
-    log_p = log_softmax(replies.logits.astype(float) / head.temperature)
+    log_p = log_softmax(calibrated(head, replies.logits))
     chances, several = np.exp(log_p), len(log_p) > 1
     any_will_do = not head.resized or (
         _ASKS_FOR_ANY.search(wording) and not _COMPARES.search(wording)
@@ -80,8 +85,13 @@ def decide(head: AnswerHead, wording: str, replies: Replies) -> Verdict:
         present = (1 + np.tanh((np.logaddexp.reduce(odds) - np.log(len(odds))) / 2)) / 2
         if present <= 0.5:
             answer = head.answers[int((chances.sum(0) * absent).argmax())]
-            nowhere = np.empty(0, np.intp)
-            return _verdict(answer, "", 1 - present, nowhere, int(odds.argmax()))
+            order = np.argsort(-odds, kind="stable")
+            leaning = order[: np.count_nonzero(odds > 0)]
+            detail = f" Only {len(leaning):,} of {len(odds):,} windows lean the other way."
+            evidence = _thinned(replies.boxes, leaning)
+            return _verdict(
+                answer, detail * bool(len(leaning)), 1 - present, evidence, int(order[0])
+            )
         chances, showing = np.exp(log_p - something[:, None]) * ~absent, odds > 0
     said = chances.argmax(1)
     counts = [head.answers[n] for n in said]

@@ -44,6 +44,7 @@ class AnswerHead(Document):
     resized: bool = Field(description="Images are resized to the window; else it slides")
     span_m: PositiveFloat | None = Field(None, description="The side of a training image")
     temperature: PositiveFloat = 1.0
+    yes_bias: float = Field(0.0, description="Added to the logit of yes, before the temperature")
     network: dict[str, Any]
     scenes: dict[str, Any] | None = Field(None, description="Its questions on folders of scenes")
 

@@ -121,10 +121,11 @@ class Survey:
             return tracing.trace(self.mask(pixels, self.grid.part(window)), window)
 
         def find() -> Objects:
-            pieces = np.concatenate([part for _, part in run_tiles(trace, self._tiles, "Tracing")])
-            return self.numbered(
-                move(pieces, self.grid.to_ground), tracing.seam_groups(pieces, TILE_PX)
-            )
+            parts = [part for _, part in run_tiles(trace, self._tiles, "Tracing")]
+            groups = tracing.seam_groups(np.concatenate(parts), TILE_PX)
+            for index, part in enumerate(parts):  # All at once would need several copies of all.
+                parts[index] = move(part, self.grid.to_ground)
+            return self.numbered(np.concatenate(parts), groups)
 
         return self.remember(pixels, find)
 

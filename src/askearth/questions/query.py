@@ -167,10 +167,11 @@ class Overview:
 Query = Measure | Distance | Exists | Every | Compare | Which | Where | Overview
 
 
-def things_in(part: object) -> Iterator[Things]:
-    """Every `Things` in a query, outermost first."""
+def things_in(part: object, *, nested: bool = True) -> Iterator[Things]:
+    """Every `Things` in a query, outermost first; with `nested`, those in filters too."""
     if isinstance(part, Things):
         yield part
+        part = part.filters * nested
     if isinstance(part, tuple) or is_dataclass(part):
         for inner in part if isinstance(part, tuple) else vars(part).values():
-            yield from things_in(inner)
+            yield from things_in(inner, nested=nested)

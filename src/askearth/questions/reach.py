@@ -47,5 +47,6 @@ def is_local(query: q.Query, rules: Rules) -> bool:
             return False
     whole = isinstance(query, q.Measure) and query.what in ("count", "net count", "mean", "median")
     return all(
-        _needs_m(things, rules, whole) <= MARGIN_M - _OBJECT_M for things in q.things_in(query)
+        _needs_m(things, rules, whole) <= MARGIN_M - _OBJECT_M
+        for things in q.things_in(query, nested=False)
     )

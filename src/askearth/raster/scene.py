@@ -22,7 +22,8 @@ from askearth.raster.quality import is_obscured
 from askearth.raster.resample import Pixels, footprint, read_nearest, read_smooth, smooth
 from askearth.raster.runs import spread
 from askearth.raster.scaling import Scaling, choose_scaling
-from askearth.raster.source import Band, Mask, Source, Values, from_array, is_url, open_file
+from askearth.raster.source import Band, Mask, Source, Values, from_array, open_file
+from askearth.raster.urls import is_url
 
 log = logging.getLogger(__name__)
 
@@ -174,7 +175,7 @@ def _sample(source: Source, area: Window) -> tuple[Values, Mask, Grid]:
     rows = max(1, 4_000_000 * grid.height // (under.width * under.height))
     strips = [grid.part(strip) for strip in windows.split(grid.window, grid.width, rows)]
     read = partial(read_nearest, source, range(len(source.bands)))
-    parts = spread(read, strips, "Reading") if len(strips) > 1 else [read(grid)]
+    parts = spread(read, strips, "Reading")
     values, valid = (np.concatenate(layers, -2) for layers in zip(*parts, strict=True))
     return values, valid, grid
 

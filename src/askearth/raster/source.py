@@ -1,7 +1,5 @@
 """Stored values, before anything decides what they mean: a file or an array."""
 
-import os
-import re
 import threading
 import warnings
 from abc import ABC, abstractmethod
@@ -20,6 +18,7 @@ from rasterio.windows import Window
 
 from askearth.errors import RasterError
 from askearth.raster.grid import Grid
+from askearth.raster.urls import GDAL_SETTINGS, is_url, shown, told
 
 MAX_PIXELS = 10**12
 IMAGE_SUFFIXES = frozenset(
@@ -32,15 +31,6 @@ Values = NDArray[Any]
 Mask = NDArray[np.bool_]
 
 _opening = threading.Lock()
-_REMOTE = {
-    "GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR",
-    "GDAL_HTTP_MERGE_CONSECUTIVE_RANGES": "YES",
-    "GDAL_HTTP_MAX_RETRY": 4,
-    "GDAL_HTTP_RETRY_DELAY": 1,
-    "GDAL_HTTP_CONNECTTIMEOUT": 20,
-    "GDAL_HTTP_LOW_SPEED_TIME": 60,
-    "GDAL_HTTP_LOW_SPEED_LIMIT": 1,
-}
 
 
 @dataclass(frozen=True)
@@ -129,7 +119,7 @@ class FileSource(Source):
             return open_dataset(self.path, self.level)
         except GDAL_ERRORS as cause:
             raise RasterError(
-                f"{self.name} can no longer be opened ({_told(cause, self.path)}). On a cluster, "
+                f"{self.name} can no longer be opened ({told(cause, self.path)}). On a cluster, "
                 "every worker needs it at the same path or URL."
             ) from cause
 
@@ -144,9 +134,9 @@ class FileSource(Source):
                 if self.has_mask:
                     return values, dataset.read_masks(1, window=window) > 0
         except GDAL_ERRORS as cause:
-            told = _told(cause.__cause__ or cause, self.path)
+            reason = told(cause.__cause__ or cause, self.path)
             raise RasterError(
-                f"{self.name} is damaged or cut short ({told}). Download or export it again."
+                f"{self.name} is damaged or cut short ({reason}). Download or export it again."
             ) from cause
         return values, np.ones(values.shape[1:], bool)
 
@@ -159,23 +149,9 @@ class FileSource(Source):
         return replace(self, grid=grid, level=usable[-1], overviews=())
 
 
-def is_url(path: object) -> bool:
-    return isinstance(path, str) and "://" in path
-
-
-def shown(path: str | os.PathLike[str]) -> str:
-    """A path for messages and results. A URL loses its password and query, which may be keys."""
-    text = os.fspath(path)
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", text) if is_url(text) else text
-
-
-def _told(cause: BaseException, path: str) -> str:
-    return re.sub(r"(?<=://)[^/\s]*@|\?[^\s'\"]*", "", str(cause)) if is_url(path) else str(cause)
-
-
 def _strict(path: str | Path) -> rasterio.Env:
     """GDAL's fast path for whole PNGs reads a truncated file without complaint."""
-    return rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO", **_REMOTE if is_url(path) else {})
+    return rasterio.Env(GDAL_PNG_WHOLE_IMAGE_OPTIM="NO", **GDAL_SETTINGS if is_url(path) else {})
 
 
 def open_dataset(path: str | Path, level: int | None = None, **writing: Any) -> Any:
@@ -195,7 +171,7 @@ def open_file(path: str | Path) -> FileSource:
     except GDAL_ERRORS as cause:
         if is_url(path):
             raise RasterError(
-                f"{shown(path)} cannot be read ({_told(cause, str(path))}). Give the address of a "
+                f"{shown(path)} cannot be read ({told(cause, str(path))}). Give the address of a "
                 "GeoTIFF on a server that answers range requests."
             ) from cause
         if not Path(path).exists() and "/vsi" not in str(path):

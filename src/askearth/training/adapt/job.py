@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -21,13 +22,16 @@ from askearth.training.adapt.subjects import Cover, Loss, Subject
 from askearth.training.augment import Pixels, random_view, vary_appearance, warp
 from askearth.training.job import Job
 from askearth.training.loop import Sample
-from askearth.training.networks.layers import resize_like
+from askearth.training.networks.layers import fixed_statistics, resize_like
 from askearth.training.pixel_loss import partial_label_loss
 from askearth.units import ratio
 
 _CROP_PX = 192
 _CONTEXT_PX = 64
 _OLD_STRIDE = 4
+_SPREAD, _HOLD = 3, 10
+"""As multiples of `anchor`: the cost of a new class on unlabelled ground, and of forgetting the
+old class that it resembles."""
 _NEITHER = 255
 """The label of ground that is held out or not observed, on which nothing is learned."""
 
@@ -50,25 +54,26 @@ def score_config(model: Model, config: AdaptConfig) -> Scores:
 
     def count(chip: Chip) -> NDArray[np.int64]:
         wider, own = _with_context(subject, chip)
-        known = chip.held & (chip.labels > 0) & subject.read(wider)[1][own]
+        valid = subject.read(wider)[1][own]
+        known = chip.held & (chip.labels > 0) & valid
         truth, outcomes = chip.labels[known], []
+        undrawn = (chip.labels == 0) & valid
         for which in (subject.model, model):
-            found = subject.predict(which, wider)[own][known]
+            found = subject.predict(which, wider)[own]
             for number, codes in enumerate(subject.labels.values(), 1):
-                said, meant = np.isin(found, codes), truth == number
-                outcomes.append(
-                    [(said & meant).sum(), (said & ~meant).sum(), (meant & ~said).sum()]
-                )
-        return np.reshape(outcomes, (2, -1, 3))
+                anywhere = np.isin(found, codes)
+                said, meant = anywhere[known], truth == number
+                parts = said & meant, said & ~meant, meant & ~said, anywhere & undrawn, undrawn
+                outcomes.append([part.sum() for part in parts])
+        return np.reshape(outcomes, (2, -1, 5))
 
-    before, after = sum(
-        c for _, c in run_tiles(count, [c for c in chips if c.held.any()], "Scoring")
-    )  # type: ignore[misc]
+    before, after = np.sum([counts for _, counts in run_tiles(count, chips, "Scoring")], 0)
     table = {
         name: {
-            "before": overlap_scores(*old)["iou"],
-            "after": overlap_scores(*new)["iou"],
+            "before": overlap_scores(*old[:3])["iou"],
+            "after": overlap_scores(*new[:3])["iou"],
             "pixels": int(old[0] + old[2]),
+            "share_outside": ratio(*new[3:]),
         }
         for name, old, new in zip(subject.labels, before, after, strict=True)
         if old[0] + old[2]
@@ -113,7 +118,9 @@ class AdaptJob(Job):
                 f"The polygons in {config.labels} lie on no-data. Draw them on the image."
             )
         known = subject.model.card.classes
-        self.network = subject.network([likes[code] for code in codes if code not in known])
+        origins = [likes[code] for code in codes if code not in known]
+        self.network, self._holds = subject.network(origins), torch.ones(len(known), 1, 1)
+        self._holds[origins] = _HOLD
         self.draw = self._crop
 
     def _load(self, chip: Chip) -> _Loaded:
@@ -134,7 +141,8 @@ class AdaptJob(Job):
         chances = sizes / sizes.sum() / 2 + 0.5 / len(sizes)
         index, *focus = rng.choice(self._places[rng.choice(len(sizes), p=chances)])
         chip, changes = self._chips[index], self.config.augmentation
-        view = random_view(rng, changes, chip.pixels.shape, _CROP_PX, focus=np.array(focus, float))
+        aim = np.array(focus, float) if rng.random() < 0.8 else None
+        view = random_view(rng, changes, chip.pixels.shape, _CROP_PX, focus=aim)
         pixels = warp(chip.pixels, view, _CROP_PX)
         if not self.config.before:
             pixels = vary_appearance(rng, pixels, changes)
@@ -146,19 +154,26 @@ class AdaptJob(Job):
         return {
             "pixels": pixels.transpose(2, 0, 1),
             "allowed": self._allowed[labels],
-            "old": old.transpose(2, 0, 1) * (labels == 0),
+            "old": old.transpose(2, 0, 1)
+            * ((labels == 0) | (self._allowed[labels] >= 1 << old.shape[2])),
         }
 
     def loss(self, network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
         """A few polygons say nothing of most ground, where the model must not drift."""
         old = batch["old"].contiguous() / 255
-        logits = resize_like(network(batch["pixels"]).float(), old)
-        drift = -(old * logits.log_softmax(1)[:, : old.shape[1]]).sum()
-        labelled, anchor = (batch["allowed"] > 0).sum(), self.config.anchor
-        weight = (labelled + anchor * old.sum()).clamp(min=1)
-        return (
-            labelled * partial_label_loss(logits, batch["allowed"], 0.5) + anchor * drift
-        ) / weight
+        with fixed_statistics(network):
+            logits = resize_like(network(batch["pixels"]).float(), old)
+        log_p, drawn = logits.log_softmax(1)[:, : old.shape[1]], batch["allowed"] > 0
+        log_known = log_p.logsumexp(1, keepdim=True)
+        holds = (old * self._holds.to(old)).sum(1, keepdim=True)
+        drift = -(holds * old * (log_p - log_known)).sum()
+        spread = -(old.sum(1) * ~drawn * log_known[:, 0]).sum()
+        taught, anchor = (
+            drawn.sum() * partial_label_loss(logits, batch["allowed"], 0.5),
+            self.config.anchor,
+        )
+        total = taught + anchor * (drift + _SPREAD * spread)
+        return total / (drawn.sum() + anchor * old.sum()).clamp(min=1)
 
     def describe(self, folder: Path) -> dict[str, Any]:
         first, config = self.subject.model.card, self.config

@@ -38,6 +38,8 @@ _CLASS_FIELDS = (
     "name",
 )
 _MOST_CLASSES = 31
+_HEAD_START = 2.0
+"""In logits, of an old class over a new one that starts as its copy."""
 _UNCHANGED = {"unchanged", "no change", "not cleared", "forest", "not forest", "stable"}
 
 
@@ -102,7 +104,7 @@ class Cover(Subject):
             PyramidSettings(**card.network | {"pretrained": False}), len(card.classes)
         )
         load_weights(network, self.model, within="map")
-        return network.with_classes([*range(len(card.classes)), *likes])
+        return network.with_classes([*range(len(card.classes)), *likes], _HEAD_START)
 
     def predict(self, model: Model, window: Window) -> NDArray[np.uint8]:
         tile = self.grid.part(window)

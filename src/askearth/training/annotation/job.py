@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load as load_weights
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,13 +14,14 @@ from askearth.corpus.encoder import sentence_encoder, unit
 from askearth.errors import ConfigError
 from askearth.evaluation.retrieval import average_precision, recall_at
 from askearth.evaluation.scores import Scores, Table
-from askearth.models.card import KEYWORDS_FILE, WEIGHTS_FILE
+from askearth.models.card import KEYWORDS_FILE
 from askearth.models.dense import pad_for_network
 from askearth.models.folder import Model, load_model
 from askearth.raster.bands import RGB
 from askearth.training.annotation import words
 from askearth.training.annotation.config import AnnotationConfig
 from askearth.training.annotation.examples import Examples
+from askearth.training.export import load_weights
 from askearth.training.job import Job
 from askearth.training.networks.unet import ChangeNetwork, UNetSettings
 from askearth.training.networks.visual_semantic import VisualSemanticNetwork
@@ -39,7 +39,7 @@ def _restore(model: Model) -> ChangeNetwork:
         raise ConfigError(f"{model.folder} is not a forest model. Choose another change_model.")
     settings = UNetSettings.model_validate(model.card.network | {"pretrained": False})
     network = ChangeNetwork(settings, len(model.card.classes), len(model.card.bands))
-    network.load_state_dict(load_weights(model.read(WEIGHTS_FILE)))
+    load_weights(network, model)
     return network
 
 

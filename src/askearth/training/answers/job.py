@@ -16,8 +16,9 @@ from askearth.evaluation.scores import Scores
 from askearth.models.card import PHRASEBOOK_FILE, AnswerHead
 from askearth.models.folder import Model, load_model
 from askearth.raster.bands import RGB
+from askearth.training.answers.collages import SceneDraws
 from askearth.training.answers.config import AnswersConfig, AnswerSettings
-from askearth.training.answers.draws import SceneDraws, SetDraws
+from askearth.training.answers.draws import SetDraws
 from askearth.training.answers.export import export_head
 from askearth.training.answers.loss import make_loss
 from askearth.training.export import load_weights
@@ -25,8 +26,9 @@ from askearth.training.job import Job, Stage
 from askearth.training.landcover.config import LandcoverConfig
 from askearth.training.landcover.job import LandcoverJob
 from askearth.training.loop import Sample
-from askearth.training.networks.earthvqanet import EarthVQANet, Head, fixed_statistics
+from askearth.training.networks.earthvqanet import EarthVQANet, Head
 from askearth.training.networks.language import LSTM, word_pieces
+from askearth.training.networks.layers import fixed_statistics
 from askearth.training.networks.pyramid import PyramidNetwork
 
 

@@ -4,8 +4,6 @@ It runs in three steps, so that any number of questions can share the first two:
 an image, `look` at a window of them, and `reply` to a question.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Self
 
 import torch
@@ -158,16 +156,3 @@ class EarthVQANet(nn.Module):
             return (self._tokens(features, None),)
         fused = self.map.fuse(features)
         return self.map.logits(features, fused), self._tokens(features, fused)
-
-
-@contextmanager
-def fixed_statistics(module: nn.Module) -> Iterator[None]:
-    """Batch normalisation uses, and keeps, its running statistics inside the block."""
-    layers = [m for m in module.modules() if isinstance(m, nn.BatchNorm2d) and m.training]
-    for layer in layers:
-        layer.eval()
-    try:
-        yield
-    finally:
-        for layer in layers:
-            layer.train()

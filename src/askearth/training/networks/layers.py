@@ -1,5 +1,8 @@
 """Building blocks that the networks share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -62,3 +65,16 @@ def unfold_cells(features: Tensor) -> Tensor:
     batch, channels, height, width = features.shape
     cells = features.movedim(1, -1).reshape(batch, height, width, 2, channels // 2).transpose(2, 3)
     return cells.reshape(batch, 2 * height, 2 * width, channels // 4).movedim(-1, 1)
+
+
+@contextmanager
+def fixed_statistics(module: nn.Module) -> Iterator[None]:
+    """Batch normalisation uses, and keeps, its running statistics inside the block."""
+    layers = [m for m in module.modules() if isinstance(m, nn.BatchNorm2d) and m.training]
+    for layer in layers:
+        layer.eval()
+    try:
+        yield
+    finally:
+        for layer in layers:
+            layer.train()

@@ -138,13 +138,14 @@ class PyramidNetwork(nn.Module):
             self.fine = nn.Conv2d(finest, narrow, 1, bias=False)
             self.detail = nn.Conv2d(narrow, classes, 3, padding=1)
 
-    def with_classes(self, origins: list[int]) -> "PyramidNetwork":
-        """A copy whose classes start as copies of these, by position."""
+    def with_classes(self, origins: list[int], behind: float = 0.0) -> "PyramidNetwork":
+        """A copy whose classes start as copies of these, by position; added ones `behind` them."""
         other = PyramidNetwork(self.settings.model_copy(update={"pretrained": False}), len(origins))
         weights = self.state_dict()
         for name, values in weights.items():
             if name.startswith(("classify.", "detail.")):
                 weights[name] = values.unflatten(0, (-1, self.classes))[:, origins].flatten(0, 1)
+        weights["classify.bias"][self.classes :] -= behind
         other.load_state_dict(weights)
         return other
 

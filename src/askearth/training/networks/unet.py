@@ -48,15 +48,18 @@ class ChangeNetwork(nn.Module):
             ) from cause
         if settings.padding == "edge":
             repeat_edges(self.unet.encoder)
-        self.sub_pixel = settings.sub_pixel
+        self.classes, self.sub_pixel = classes, settings.sub_pixel
         if self.sub_pixel:
             del self.unet.decoder.blocks[-1], self.unet.segmentation_head
             self.fine = nn.Conv2d(2 * bands, settings.decoder[-2], 2, 2)
             self.detail = nn.Conv2d(settings.decoder[-2], classes * 4, 3, padding=1)
 
-    def forward(self, pixels: Tensor) -> Tensor:
-        image = self.normalise(pixels)
+    def decode(self, features: list[Tensor]) -> Tensor:
+        """Logits from the encoder's features, the first of which is the image itself."""
+        fused = self.unet.decoder(features)
         if not self.sub_pixel:
-            return self.unet(image)
-        halved = self.unet.decoder(self.unet.encoder(image))
-        return unfold_cells(self.detail((halved + self.fine(image)).relu()))
+            return self.unet.segmentation_head(fused)
+        return unfold_cells(self.detail((fused + self.fine(features[0])).relu()))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.decode(self.unet.encoder(self.normalise(pixels)))

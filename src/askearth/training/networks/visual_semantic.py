@@ -19,14 +19,13 @@ class VisualSemanticNetwork(nn.Module):
 
     def __init__(self, change: ChangeNetwork, dimensions: int, *, reads_map: bool = False) -> None:
         super().__init__()
-        unet = change.unet
-        self.normalise, self.encoder = change.normalise, unet.encoder
-        channels = self.encoder.out_channels[-1]
-        self.reads_map = reads_map
-        if reads_map:
-            self.decoder, self.classify = unet.decoder, unet.segmentation_head
+        self.change, self.reads_map = change, reads_map
+        self.normalise, channels = change.normalise, change.unet.encoder.out_channels[-1]
+        if not reads_map:
+            del change.unet.decoder
+        else:
             self.widen = convolution(channels, _HIDDEN // 2)
-            channels = _HIDDEN // 2 + 3 * self.classify[0].out_channels
+            channels = _HIDDEN // 2 + 3 * change.classes
         self.head = nn.Sequential(
             nn.BatchNorm1d(channels),
             nn.Dropout(0.0 if reads_map else 0.1),
@@ -38,10 +37,10 @@ class VisualSemanticNetwork(nn.Module):
         )
 
     def forward(self, pixels: Tensor, *, with_map: bool = False) -> Tensor | tuple[Tensor, Tensor]:
-        features = self.encoder(self.normalise(pixels))
+        features = self.change.unet.encoder(self.normalise(pixels))
         if not self.reads_map:
             return self.head(features[-1].amax((2, 3)))
-        logits = self.classify(self.decoder(features))
+        logits = self.change.decode(features)
         cells = functional.avg_pool2d(logits.float().softmax(1), 4)
         shares = [cells.amax((2, 3)), *((c.mean((2, 3)) + 1e-3).log() for c in (cells, cells**3))]
         looks = functional.dropout(self.widen(features[-1]).amax((2, 3)), 0.2, self.training)
