@@ -7,6 +7,7 @@ validation scenes is on the model's card.
 import math
 from dataclasses import dataclass
 
+from askearth.landcover.classmap import Doubt
 from askearth.objects.kinds import kind_named
 from askearth.objects.survey import ANY_LABEL
 from askearth.questions import query as q
@@ -47,6 +48,16 @@ class Estimate:
         return (round(low), round(high)) if self.family == "count" else (low, high)
 
 
+def _of_together(classes: list[tuple[float, float]], every: Doubt) -> float:
+    """The doubt of several classes as one. That between forest and grass is none of greenery's.
+
+    A class is taken to share its doubt with the others in proportion to theirs.
+    """
+    total, own = sum(doubt for _, doubt in every.values()), [doubt for _, doubt in classes]
+    outside = total - sum(own)
+    return sum(d * outside / (total - d) for d in own if d < total) + _LEAST_DOUBT
+
+
 def estimate(scope: Scope, measure: q.Measure | q.Distance, value: float) -> Estimate | None:
     """None where nothing was calibrated: for a map that no model made, and for change."""
     survey, involved = scope.survey, list(q.things_in(measure))
@@ -62,7 +73,7 @@ def estimate(scope: Scope, measure: q.Measure | q.Distance, value: float) -> Est
         known = [
             survey.map.doubt[survey.map.labels[n].name] for n in labels & survey.map.labels.keys()
         ]
-        doubts.append((sum(p for p, _ in known), sum(doubt for _, doubt in known) + _LEAST_DOUBT))
+        doubts.append((sum(p for p, _ in known), _of_together(known, survey.map.doubt)))
     relative, most = math.sqrt(max(doubt / (share + doubt) for share, doubt in doubts)), math.inf
     if family == "area":
         most = 100.0 if getattr(measure, "what", "") == "share" else float(scope.areas()[1:].sum())
