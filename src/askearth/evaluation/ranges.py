@@ -26,11 +26,8 @@ class Case:
     truth: float
 
     def inside(self, factors: RangeFactors) -> bool | None:
-        known = [factors[key] for key in self.guess.keys if key in factors]
-        if not known:
-            return None
-        low, high = self.guess.bounds(*known[0])
-        return low - 1e-6 <= self.truth <= high + 1e-6
+        bounds = self.guess.range(factors)
+        return bounds[0] - 1e-6 <= self.truth <= bounds[1] + 1e-6 if bounds else None
 
 
 def _measures(kind: str) -> list[q.Measure | q.Distance]:
@@ -90,10 +87,9 @@ def coverage(cases: Sequence[Case], factors: RangeFactors) -> Table:
     for family in (*sorted({case.guess.family for case in cases}), "all"):
         some = [case for case in cases if family in (case.guess.family, "all")]
         widths = [
-            np.ptp(case.guess.bounds(*factors[key])) / case.guess.value
+            np.ptp(bounds) / case.guess.value
             for case in some
-            for key in [key for key in case.guess.keys if key in factors][:1]
-            if case.guess.value
+            if case.guess.value and (bounds := case.guess.range(factors))
         ]
         if widths:
             table[family] = {

@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 from askearth.landcover.classmap import Doubt
+from askearth.models.card import RangeFactors
 from askearth.objects.kinds import kind_named
 from askearth.objects.survey import ANY_LABEL
 from askearth.questions import query as q
@@ -46,6 +47,10 @@ class Estimate:
         low = max(0.0, self.value - below * self.spread)
         high = max(self.value, min(self.most, self.value + above * self.spread))
         return (round(low), round(high)) if self.family == "count" else (low, high)
+
+    def range(self, factors: RangeFactors) -> tuple[float, float] | None:
+        """None if nothing like it was calibrated."""
+        return next((self.bounds(*factors[key]) for key in self.keys if key in factors), None)
 
 
 def _of_together(classes: list[tuple[float, float]], every: Doubt) -> float:
@@ -91,6 +96,5 @@ def estimate(scope: Scope, measure: q.Measure | q.Distance, value: float) -> Est
 def range_of(scope: Scope, query: q.Query, value: object) -> tuple[float, float] | None:
     if not (isinstance(query, q.Measure | q.Distance) and isinstance(value, int | float)):
         return None
-    known, guess = scope.survey.map.range_factors, estimate(scope, query, value)
-    factors = [known[key] for key in guess.keys if key in known] if guess else []
-    return guess.bounds(*factors[0]) if guess and factors else None
+    guess = estimate(scope, query, value)
+    return guess.range(scope.survey.map.range_factors) if guess else None

@@ -23,9 +23,9 @@ from askearth.raster.scene import as_rgb, open_scene
 from askearth.raster.source import Mask
 from askearth.raster.vectors import Polygons, Shapes
 from askearth.training.adapt.config import AdaptConfig
+from askearth.training.change.restore import restore
 from askearth.training.export import load_weights
 from askearth.training.networks.pyramid import PyramidNetwork, PyramidSettings
-from askearth.training.networks.unet import ChangeNetwork, UNetSettings
 
 _CLASS_FIELDS = (
     "class",
@@ -151,11 +151,7 @@ class Loss(Subject):
         return self.pair.read(self.grid.part(window))
 
     def network(self, likes: list[int]) -> nn.Module:
-        card = self.model.card
-        settings = UNetSettings(**card.network | {"pretrained": False})
-        network = ChangeNetwork(settings, len(card.classes), len(card.bands))
-        load_weights(network, self.model)
-        return network
+        return restore(self.model)
 
     def predict(self, model: Model, window: Window) -> NDArray[np.uint8]:
         return detect_tile(self.pair, model, self.grid.part(window), 1).values

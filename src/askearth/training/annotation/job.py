@@ -21,9 +21,9 @@ from askearth.raster.bands import RGB
 from askearth.training.annotation import words
 from askearth.training.annotation.config import AnnotationConfig
 from askearth.training.annotation.examples import Examples
-from askearth.training.export import load_weights
+from askearth.training.change.restore import restore
 from askearth.training.job import Job
-from askearth.training.networks.unet import ChangeNetwork, UNetSettings
+from askearth.training.networks.unet import ChangeNetwork
 from askearth.training.networks.visual_semantic import VisualSemanticNetwork
 from askearth.training.pixel_loss import partial_label_loss
 
@@ -37,10 +37,7 @@ _MAP_WEIGHT = 2.0
 def _restore(model: Model) -> ChangeNetwork:
     if model.card.classes != FOREST_CLASSES:
         raise ConfigError(f"{model.folder} is not a forest model. Choose another change_model.")
-    settings = UNetSettings.model_validate(model.card.network | {"pretrained": False})
-    network = ChangeNetwork(settings, len(model.card.classes), len(model.card.bands))
-    load_weights(network, model)
-    return network
+    return restore(model)
 
 
 def _ranking_loss(nearness: Tensor, labels: Tensor, is_pair: Tensor) -> Tensor:
