@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+import rasterio
 import shapely
 from distributed import Client
 from made import cleared, forest_with_fields, metres, on_map, photo, polygon_file, read, write
@@ -177,7 +178,7 @@ def test_tiles_of_a_changed_image_or_damaged_ones_are_not_resumed(image, passes)
 
 @contextmanager
 def serving(folder):
-    """Files by range, to those who give the key. Yields their address and the bytes sent."""
+    """Files by range, to those who give the key. Yields their address and the ranges sent."""
     sent = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -196,7 +197,8 @@ def serving(folder):
                 self.send_header("Content-Range", f"bytes {span[1]}-{last}/{len(content)}")
             self.end_headers()
             if self.command == "GET":
-                sent.append(self.wfile.write(part))
+                sent.append((int(span[1]) if span else 0, len(part)))
+                self.wfile.write(part)
 
         do_GET = do_HEAD = answer  # noqa: N815
 
@@ -219,6 +221,20 @@ def command(*arguments):
     )
 
 
+def far_corner_sent(cog, sent):
+    """How far right or down, in pixels, the blocks reach that were sent whole."""
+    arrived = np.zeros(cog.stat().st_size, bool)
+    for start, length in sent:
+        arrived[start : start + length] = True
+    reach = 0
+    with rasterio.open(cog) as dataset:
+        for (row, column), window in dataset.block_windows(1):
+            start = int(dataset.get_tag_item(f"BLOCK_OFFSET_{column}_{row}", "TIFF", bidx=1))
+            if arrived[start : start + dataset.block_size(1, row, column)].all():
+                reach = max(reach, *(part.stop for part in window.toslices()))
+    return reach
+
+
 def test_a_url_is_read_by_range_and_its_key_stays_secret(tmp_path):
     cog = write(tmp_path / "cog.tif", mirrored(5120), driver="COG", compress="jpeg", blocksize=256)
     plot = polygon_file(
@@ -227,10 +243,11 @@ def test_a_url_is_read_by_range_and_its_key_stays_secret(tmp_path):
     with serving(tmp_path) as (address, sent):
         url = f"{address}/cog.tif?key=secret"
         mapped = command("segment", url, "--within", plot, "-o", tmp_path / "out", "--json")
-        assert sum(sent) < 0.15 * cog.stat().st_size
+        # The plot lies in the tile that ends at 2,048 px, and its context in the next block.
+        assert far_corner_sent(cog, sent) == 2048 + 256
         sent.clear()
         asked = command("ask", url, COUNT, "--within", plot, "-o", tmp_path / "out", "--json")
-        assert sum(sent) < 0.4 * cog.stat().st_size
+        assert far_corner_sent(cog, sent) == 3072 + 256
         missing = command("segment", url.replace("cog", "none"), "-o", tmp_path / "none")
     local = command("segment", cog, "--within", plot, "-o", tmp_path / "local", "--json")
     assert json.loads(mapped.stdout)["classes"] == json.loads(local.stdout)["classes"]
