@@ -1,9 +1,8 @@
-"""Adapting a model that has never seen Dubai to one image of it.
+"""Adapting on real images, with polygons taken from their publishers' labels.
 
-    python benchmarks/adapting.py DATA SCRATCH MODEL [MINUTES]
+    python benchmarks/adapting.py DATA SCRATCH CASE [KEY=VALUE...]
 
-MODEL is the `shipped` recipe of landcover_recipes.py, which leaves Dubai out. The GeoTIFF is four
-of its training images side by side, and the polygons are a sample of their masks' regions.
+The cases are the functions in CASES, and the settings are those of `train --set`.
 """
 
 import sys
@@ -24,58 +23,77 @@ from askearth.raster.tiling import gdal_session
 from askearth.raster.vectors import write_layer
 
 SIDE, PIECE, POLYGONS_OF_A_CLASS = 512, 128, 15
-CLASSES = {"building": "building", "road": "road", "water": "water", "land": "barren"}
 
 
-def prepare(source, folder):
+def training_images(source):
+    """The pixels and label names of a square of each large enough image."""
     legend = read_legend(source / "legend.json")
-    examples = [
-        e
-        for e in masked_examples(source / "train", legend)
-        if min(e.open().grid.width, e.open().grid.height) >= SIDE
-    ]
-    chosen = examples[:: len(examples) // 4][:4]
-    pixels = np.concatenate([e.open().read()[0][:, :SIDE, :SIDE] for e in chosen], 2)
-    labels = np.concatenate([e.read_labels(e.open().grid)[:SIDE, :SIDE] for e in chosen], 1)
-    place = {"crs": "EPSG:32640", "transform": Affine(1, 0, 320_000, 0, -1, 2_780_000)}
-    with rasterio.open(
-        folder / "dubai.tif", "w", width=4 * SIDE, height=SIDE, count=3, dtype="uint8", **place
-    ) as out:
+    names = np.array(["", *(label.name for label in legend.values.values())])
+    for example in masked_examples(source / "train", legend):
+        scene = example.open()
+        if min(scene.grid.width, scene.grid.height) >= SIDE:
+            labels = example.read_labels(scene.grid)[:SIDE, :SIDE]
+            yield scene.read()[0][:, :SIDE, :SIDE], names[labels]
+
+
+def adapt(images, gsd_m, classes, folder, settings):
+    """On `images` side by side, with a sample of the regions of the labels in `classes`."""
+    pixels, labels = (np.concatenate(layers, -1) for layers in zip(*images, strict=True))
+    image, layer, whole = folder / "image.tif", folder / "labels.gpkg", labels.shape[::-1]
+    place = {"crs": "EPSG:32640", "transform": Affine(gsd_m, 0, 320_000, 0, -gsd_m, 2_780_000)}
+    with rasterio.open(image, "w", "GTiff", *whole, 3, dtype="uint8", **place) as out:
         out.write(pixels)
     rng, shapes, names = np.random.default_rng(0), [], []
-    for number, label in enumerate(legend.values.values(), 1):
-        if label.name in CLASSES:
-            pieces = windows.split(Window(0, 0, 4 * SIDE, SIDE), PIECE)
-            found = np.concatenate(
-                [tracing.trace(labels[w.toslices()] == number, w) for w in pieces]
-            )
-            found = rng.permutation(found[shapely.area(found) > 300])[:POLYGONS_OF_A_CLASS]
-            shapes += list(found)
-            names += [CLASSES[label.name]] * len(found)
-    grid = open_file(folder / "dubai.tif").grid
-    write_layer(
-        folder / "dubai.gpkg", "labels", np.array(shapes), grid, {"class": np.array(names, object)}
+    for label, name in classes.items():
+        pieces = windows.split(Window(0, 0, *whole), PIECE)
+        found = np.concatenate([tracing.trace(labels[w.toslices()] == label, w) for w in pieces])
+        found = rng.permutation(found[shapely.area(found) > 300])[:POLYGONS_OF_A_CLASS]
+        shapes += list(found)
+        names += [name] * len(found)
+    columns = {"class": np.array(names, object)}
+    write_layer(layer, "labels", np.array(shapes), open_file(image).grid, columns)
+    model = askearth.train(image, folder / "model", settings, labels=layer)
+    print(len(shapes), "polygons:", model.card.training, model.card.scores)
+    return image, model
+
+
+def dubai(data, folder, settings):
+    """A new place. Set `model` to the `shipped` recipe of landcover_recipes.py, which lacks it."""
+    source = data / "landcover/dubai"
+    images = list(training_images(source))
+    classes = {"building": "building", "land": "barren", "road": "road", "water": "water"}
+    _, adapted = adapt(images[:: len(images) // 4][:4], 1, classes, folder, settings)
+    first = dict(setting.split("=") for setting in settings)["model"]
+    for name, model in (("before", first), ("after", adapted)):
+        print("validation,", name, askearth.evaluate(model, source).tables["iou_by_source"])
+
+
+def pools(data, folder, settings):
+    """A new class, from polygons of that class alone, and what it does to the others."""
+    name = "swimming pool"
+    images = [each for each in training_images(data / "landcover/flair") if name in each[1]]
+    image, adapted = adapt(images, 0.2, {name: name}, folder, settings)
+    print("true share:", 100 * np.mean([labels == name for _, labels in images]))
+    for when, model in (("before", None), ("after", adapted)):
+        covers = askearth.segment(image, folder / when, model=model).classes
+        print(when, {kind: round(cover.share_percent, 2) for kind, cover in covers.items()})
+
+
+def fire(data, folder, settings):
+    """The forest model, on a burn that it misses, from the fire's perimeter."""
+    pair = data / "pairs/coldsprings-landsat8"
+    before, after = pair / "20160707", pair / "20160723"
+    model = askearth.train(
+        after, folder / "model", settings, labels=pair / "fire.shp", before=before
     )
-    print(len(shapes), "polygons")
+    print(model.card.training, model.card.scores)
+    print("ha lost:", askearth.change(before, after, folder / "loss", model=model).changed_m2 / 1e4)
 
 
-def main(data, scratch, model, minutes="5", *settings):
-    source, folder = Path(data) / "landcover/dubai", Path(scratch)
-    folder.mkdir(parents=True)
-    with gdal_session():
-        prepare(source, folder)
-    settings = [f"model={model}", f"schedule.minutes={minutes}", *settings]
-    adapted = askearth.train(
-        folder / "dubai.tif", folder / "model", settings, labels=folder / "dubai.gpkg"
-    )
-    print("held-out polygons:", adapted.card.training, adapted.card.scores)
-    for name, each in (("before", model), ("after", adapted)):
-        print(
-            "Dubai's validation images",
-            name,
-            askearth.evaluate(each, source).tables["iou_by_source"],
-        )
-
+CASES = {case.__name__: case for case in (dubai, pools, fire)}
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    data, scratch, case, *settings = sys.argv[1:]
+    Path(scratch).mkdir(parents=True)
+    with gdal_session():
+        CASES[case](Path(data), Path(scratch), settings)

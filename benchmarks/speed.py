@@ -5,6 +5,7 @@
 The parts are the functions in PARTS. GeoDeep is timed if it is installed.
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -18,6 +19,7 @@ from types import SimpleNamespace
 import made_inputs as made
 from peers import CONFIGS, earthvqa_questions
 
+import askearth
 from askearth.api.demo import AERIAL, AFTER, BEFORE
 
 DATA, SCRATCH = map(Path, sys.argv[1:3])
@@ -188,6 +190,8 @@ def page():
 PARTS = segment, change, questions, large_questions, memory, formats, learning, keywords, page
 
 if __name__ == "__main__":
+    # pip does this on installing, but not for a checkout.
+    compileall.compile_dir(Path(askearth.__file__).parent, quiet=1)
     for part in PARTS:
         if part.__name__ in sys.argv[3:] or not sys.argv[3:]:
             part()

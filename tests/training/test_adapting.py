@@ -10,7 +10,9 @@ from rasterio import warp
 
 import askearth
 from askearth.raster.grid import Grid
+from askearth.raster.tiling import gdal_session
 from askearth.training.adapt.ground import labelled_chips
+from askearth.training.run import adapting_config, make_job
 
 PANELS = [shapely.box(x, y, x + 16, y + 12) for x in range(20, 230, 64) for y in range(20, 230, 64)]
 
@@ -50,6 +52,19 @@ def test_a_new_class_is_learned_and_asked_about_by_name(run, image, tmp_path):
     panels, buildings = askearth.ask(image, *questions, model=model)
     assert 16 <= panels.value <= 22
     assert buildings.value > askearth.ask(image, questions[1])[0].value / 2
+
+
+def test_ground_far_from_the_polygons_is_held_to_the_first_model(tmp_path):
+    pixels = np.tile(photo(512), 4)
+    pixels[:, :, 1024:] = np.reshape([20, 60, 200], (3, 1, 1))
+    image = write(tmp_path / "long.tif", pixels)
+    labels = drawn(tmp_path / "labels.geojson", [("road", panel) for panel in PANELS])
+    with gdal_session():
+        job = make_job(adapting_config(image, labels, None, tmp_path / "model", []), tmp_path)
+    crops = [job.draw(np.random.default_rng(seed)) for seed in range(100)]
+    far = [crop for crop in crops if crop["pixels"][2].min() > 150]
+    assert 5 < len(far) < 30
+    assert all(crop["old"].any() and not crop["allowed"].any() for crop in far)
 
 
 def test_the_forest_model_learns_a_loss_that_it_missed(tmp_path):

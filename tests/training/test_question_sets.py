@@ -262,3 +262,16 @@ def test_a_bert_reads_the_questions(tmp_path):
     asker = askearth.Asker(tmp_path / "Data/5.tif", model=model)
     assert asker.look.looker.phrasebook.numbers("How many lakes?") == [2, 5, 6, 7, 8, 10, 3]
     assert asker.ask("How many lakes are there?").method == "learned"
+
+
+def test_questions_that_went_through_pandas(tmp_path):
+    def answers(*rows):
+        items = [{"Type": "", "Question": text, "Answer": answer} for text, answer in rows]
+        (tmp_path / "Train_QA.json").write_text(json.dumps({"7.png": items}))
+        return [question.answer for question in find_questions(tmp_path).questions("train")]
+
+    given = [3, 3.0, "3", " 3.00", float("nan"), None, "0%-10%", "2.5"]
+    assert answers(*((AREA, each) for each in given)) == [3, 3, 3, 3, None, None, "0%-10%", "2.5"]
+    for text in (None, " ", float("nan")):
+        with pytest.raises(ConfigError, match=r"7\.png .* has no text"):
+            answers((text, 3))

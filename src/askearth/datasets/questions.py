@@ -33,9 +33,10 @@ def _read(path: Path) -> Any:
 
 
 def _reply(given: object) -> Reply | None:
-    """A count is a number, whether it was written as one or as text."""
-    text = "" if given is None else str(given).strip()
-    return int(text) if text.isdecimal() else text or None
+    """A count is a number, whether it was written as 3, 3.0 or text. pandas writes none as NaN."""
+    text = "" if given is None or given != given else str(given).strip()
+    count = re.fullmatch(r"(\d+)(\.0+)?", text)
+    return int(count[1]) if count else text or None
 
 
 class QuestionSet(ABC):
@@ -55,12 +56,18 @@ class QuestionSet(ABC):
     def questions(self, split: Split) -> list[Question]:
         if split not in self._splits:
             try:
-                self._splits[split] = self._load(split)
+                found = self._load(split)
             except (LookupError, TypeError, AttributeError) as cause:
                 raise ConfigError(
                     f"The {split} questions in {self.root} are not in {self.name}'s form "
                     f"({type(cause).__name__}: {cause}). See docs/earthvqanet.md."
                 ) from cause
+            if blank := [q for q in found if not (isinstance(q.text, str) and q.text.strip())]:
+                raise ConfigError(
+                    f"A {split} question about {blank[0].image.name} in {self.root} has no text. "
+                    "Fill it in, or remove it."
+                )
+            self._splits[split] = found
         if not self._splits[split]:
             raise ConfigError(f"{self.root} has no {split} questions. Unpack the whole data set.")
         return self._splits[split]

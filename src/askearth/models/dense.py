@@ -108,6 +108,22 @@ def best_class(logits: NDArray[np.float32]) -> NDArray[np.uint8]:
     return np.asarray(logits.argmax(2), np.uint8)
 
 
+def _places(
+    pixels: int, step: float, start: float, cells: int
+) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.intp]]:
+    """Pixels along one axis, grouped by the cell whose centre comes before theirs.
+
+    Gives those cells, how far past each its pixels lie as places x cells, and each pixel's
+    index in that table.
+    """
+    position = ((np.arange(pixels) + 0.5) * step + start - 0.5).round(4).clip(0, cells - 1)
+    used, first, cell = np.unique(position.astype(np.intp), return_index=True, return_inverse=True)
+    place = np.arange(pixels) - first[cell]
+    past = np.zeros((place.max() + 1, len(used)), np.float32)
+    past[place, cell] = position % 1
+    return used, past, place * len(used) + cell
+
+
 def classes_on(tile: Grid, prediction: Prediction, best: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The class of each pixel of `tile`, given the `best` class of each cell of a prediction.
 
@@ -116,24 +132,22 @@ def classes_on(tile: Grid, prediction: Prediction, best: NDArray[np.uint8]) -> N
     """
     mapping = axis_mapping(tile, prediction.grid)
     assert mapping is not None, "a working grid is parallel to its output"
-    down = ((np.arange(tile.height) + 0.5) * mapping.e + mapping.f - 0.5).round(4)
-    across = ((np.arange(tile.width) + 0.5) * mapping.a + mapping.c - 0.5).round(4)
-    down, across = down.clip(0, best.shape[0] - 1), across.clip(0, best.shape[1] - 1)
-    rows, columns = down.astype(np.intp), across.astype(np.intp)
-    classes = best.take(rows, 0).take(columns, 1)
-    if (rows == down).all() and (columns == across).all():
-        return classes
-    padded = np.pad(best, (0, 1), "edge")
-    mixed = (best != padded[1:, :-1]) | (best != padded[:-1, 1:]) | (best != padded[1:, 1:])
-    y, x = np.nonzero(mixed.take(rows, 0).take(columns, 1))
-    dy, dx = (down - rows).astype(np.float32)[y], (across - columns).astype(np.float32)[x]
-    width, depth = best.shape[1], prediction.logits.shape[2]
-    first = rows[y] * width + columns[x]
-    right, below = (dx > 0) * 1, (dy > 0) * width
-    cells = np.stack([first, first + right, first + below, first + below + right])
-    weights = np.stack([(1 - dy) * (1 - dx), (1 - dy) * dx, dy * (1 - dx), dy * dx])
-    blended = np.einsum("kn,knc->nc", weights, prediction.logits.reshape(-1, depth).take(cells, 0))
-    candidates = best.take(cells).T
-    winner = np.take_along_axis(blended, candidates, 1).argmax(1)
-    classes[y, x] = candidates[np.arange(len(y)), winner]
-    return classes
+    height, width, depth = prediction.logits.shape
+    rows, down, row_order = _places(tile.height, mapping.e, mapping.f, height)
+    columns, across, column_order = _places(tile.width, mapping.a, mapping.c, width)
+    below, right = rows + down.any(0), columns + across.any(0)
+    around = [best.take(r, 0).take(c, 1) for r in (rows, below) for c in (columns, right)]
+    classes = np.tile(around[0], (len(down), len(across)))
+    mixed = np.flatnonzero(np.any([other != around[0] for other in around[1:]], 0))
+    y, x = np.divmod(mixed, len(columns))
+    cells = np.stack([r[y] * width + c[x] for r in (rows, below) for c in (columns, right)])
+    candidates = best.take(cells)
+    # Corners x candidates x cells, then candidates x places down x places across x cells.
+    corners = prediction.logits.take(cells[:, None] * depth + candidates)[:, :, None, None]
+    upper, lower = (a + (b - a) * across[:, x] for a, b in (corners[:2], corners[2:]))
+    scores = upper + (lower - upper) * down[:, None, y]
+    winner, most = candidates[0], scores[0]
+    for candidate, score in zip(candidates[1:], scores[1:], strict=True):
+        winner, most = np.where(score > most, candidate, winner), np.maximum(score, most)
+    classes.reshape(len(down), len(rows), len(across), -1)[:, y, :, x] = winner.transpose(2, 0, 1)
+    return classes.take(row_order, 0).take(column_order, 1)

@@ -1,10 +1,12 @@
 """A scene's visual tokens, kept on disk so that any number of questions can reuse them."""
 
+import os
 import tempfile
 import threading
 import weakref
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from rasterio.windows import Window
 
@@ -12,6 +14,7 @@ from askearth.models.folder import SIZE_MULTIPLE
 from askearth.raster import windows
 from askearth.raster.grid import Grid
 from askearth.raster.source import Mask
+from askearth.raster.zones import box_of
 
 TOKEN_PX = SIZE_MULTIPLE
 
@@ -38,20 +41,24 @@ class Tokens:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._parts: list[tuple[Window, int]] = []
+        self._index: shapely.STRtree | None = None
         self._channels = 1
         self._reading = threading.Lock()
 
     def add(self, corner: tuple[int, int], cells: Cells) -> None:
         """`corner` is the column and row of the first token."""
         height, width, self._channels = cells.shape
-        self._parts.append((Window(*corner, width, height), self._file.tell()))
+        self._parts.append((Window(*corner, width, height), self._file.seek(0, os.SEEK_END)))
+        self._index = None
         self._file.write(cells.tobytes())
 
     def read(self, window: Window) -> Cells:
         """Tokens that were never added are zero, and so unseen."""
         cells = np.zeros((window.height, window.width, self._channels), np.float16)
         best = np.full(cells.shape[:2], -1)
-        for part, offset in self._parts:
+        with self._reading:
+            self._index = self._index or shapely.STRtree([box_of(part) for part, _ in self._parts])
+        for part, offset in (self._parts[n] for n in sorted(self._index.query(box_of(window)))):
             if shared := windows.overlap(part, window):
                 with self._reading:
                     self._file.seek(offset)

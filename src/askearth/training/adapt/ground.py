@@ -18,6 +18,7 @@ Labels = NDArray[np.uint8]
 
 CHIP_PX = 512
 MOST_CHIPS = 1000
+_MOST_UNLABELLED = 48
 _BLOCKS_PX = (128, 64, 32, 16)
 """Ground is held out in the largest of these squares that leaves every class some of both."""
 _FINEST = _BLOCKS_PX[-1]
@@ -92,3 +93,17 @@ def labelled_chips(
         grid, [], np.array([box_of(Window(x, y, side, side)) for x, y in corners.tolist()])
     )
     return [Chip(tile, labels, blocks.cover(tile)) for tile, labels in burnt.items()]
+
+
+def unlabelled_chips(grid: Grid, labelled: list[Chip], seed: int) -> list[Chip]:
+    """A sample of the rest of the scene, whose classes would otherwise be forgotten."""
+    squares, taken = grid.coarsened(CHIP_PX), {chip.window for chip in labelled}
+    count = squares.width * squares.height
+    order = np.random.default_rng(seed).choice(count, min(count, 2 * _MOST_UNLABELLED), False)
+    corners = np.column_stack(np.divmod(order, squares.height)) * CHIP_PX
+    tiles = (windows.overlap(Window(*at, CHIP_PX, CHIP_PX), grid.window) for at in corners.tolist())
+    return [
+        Chip(tile, np.zeros(shape := (tile.height, tile.width), np.uint8), np.zeros(shape, bool))
+        for tile in tiles
+        if tile and tile not in taken
+    ][:_MOST_UNLABELLED]

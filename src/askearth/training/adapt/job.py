@@ -17,7 +17,7 @@ from askearth.models.folder import Model
 from askearth.raster import windows
 from askearth.raster.tiling import run_tiles
 from askearth.training.adapt.config import AdaptConfig
-from askearth.training.adapt.ground import Chip, labelled_chips
+from askearth.training.adapt.ground import Chip, labelled_chips, unlabelled_chips
 from askearth.training.adapt.subjects import Cover, Loss, Subject
 from askearth.training.augment import Pixels, random_view, vary_appearance, warp
 from askearth.training.job import Job
@@ -29,6 +29,8 @@ from askearth.units import ratio
 _CROP_PX = 192
 _CONTEXT_PX = 64
 _OLD_STRIDE = 4
+_ANYWHERE = 0.3
+"""The share of crops that are not aimed at a polygon."""
 _SPREAD, _HOLD = 3, 10
 """As multiples of `anchor`: the cost of a new class on unlabelled ground, and of forgetting the
 old class that it resembles."""
@@ -99,6 +101,7 @@ class AdaptJob(Job):
     def __init__(self, config: AdaptConfig, workspace: Path) -> None:
         self.config = config
         self.subject, chips = _prepare(config)
+        chips += unlabelled_chips(self.subject.grid, chips, config.seed)
         self._chips = [loaded for _, loaded in run_tiles(self._load, chips, "Reading")]
         subject, codes = self.subject, list(self.subject.classes)
         self._allowed = np.zeros(256, np.int32)
@@ -117,6 +120,8 @@ class AdaptJob(Job):
             raise VectorError(
                 f"The polygons in {config.labels} lie on no-data. Draw them on the image."
             )
+        ground = np.array([(chip.labels != _NEITHER).sum() for chip in self._chips])
+        self._chances = ground / ground.sum()
         known = subject.model.card.classes
         origins = [likes[code] for code in codes if code not in known]
         self.network, self._holds = subject.network(origins), torch.ones(len(known), 1, 1)
@@ -135,13 +140,17 @@ class AdaptJob(Job):
             np.ascontiguousarray(pixels.transpose(1, 2, 0)), labels, old.astype(np.uint8)
         )
 
-    def _crop(self, rng: np.random.Generator) -> Sample:
-        """Half are aimed at a random class, so that a rare one is learned, and half by area."""
+    def _aim(self, rng: np.random.Generator) -> tuple[_Loaded, NDArray[np.float64] | None]:
+        """Polygons are chosen half by class, so that a rare one is learned, and half by area."""
+        if rng.random() < _ANYWHERE:
+            return self._chips[rng.choice(len(self._chips), p=self._chances)], None
         sizes = np.array([len(places) for places in self._places], float)
         chances = sizes / sizes.sum() / 2 + 0.5 / len(sizes)
         index, *focus = rng.choice(self._places[rng.choice(len(sizes), p=chances)])
-        chip, changes = self._chips[index], self.config.augmentation
-        aim = np.array(focus, float) if rng.random() < 0.8 else None
+        return self._chips[index], np.array(focus, float)
+
+    def _crop(self, rng: np.random.Generator) -> Sample:
+        (chip, aim), changes = self._aim(rng), self.config.augmentation
         view = random_view(rng, changes, chip.pixels.shape, _CROP_PX, focus=aim)
         pixels = warp(chip.pixels, view, _CROP_PX)
         if not self.config.before:
