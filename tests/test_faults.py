@@ -1,6 +1,7 @@
 """Bad input gets one message and exit 2, and nothing is lost."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -155,9 +156,19 @@ def test_an_impossible_pixel_size(run, image, gsd):
 
 def test_files_are_closed_after_each_scene(image):
     process = pytest.importorskip("psutil").Process()
+    earlier = {file.path for file in process.open_files()}
     for _ in range(5):
         askearth.ask(image, "How many buildings?")
-    assert [file for file in process.open_files() if file.path.endswith(".tif")] == []
+    left = {file.path for file in process.open_files()} - earlier
+    assert [path for path in left if path.endswith(".tif")] == []
+
+
+def test_the_runtime_keeps_no_telemetry(image, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-m", "askearth", "ask", image, "How many buildings?"]
+    subprocess.run(command, check=True, env=inherited | {"HOME": str(home)})
+    assert list(home.iterdir()) == []
 
 
 def test_results_in_one_folder_neither_clash_nor_go_stale(run, image, tmp_path):

@@ -1,9 +1,13 @@
 """Ask an aerial image a question, or ask two satellite images what changed."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.2.0"
+
+# ONNX Runtime otherwise reports its use to Microsoft. It reads this once, when it starts.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 if TYPE_CHECKING:
     from askearth.api.answer import Answer as Answer
