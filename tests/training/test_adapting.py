@@ -111,17 +111,20 @@ def test_polygons_that_cannot_teach_are_refused(run, image, tmp_path, pairs, fie
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_every_class_has_ground_on_both_sides_of_the_split(seed):
+def test_every_class_has_observed_ground_on_both_sides_of_the_split(seed):
     shapes = np.array(
         [shapely.box(0, 0, 700, 600), shapely.box(40, 40, 60, 60), shapely.box(600, 40, 620, 60)]
     )
-    chips = labelled_chips(
-        shapes, np.array([1, 2, 2], np.uint8), Grid(800, 800), 0.25, seed, "labels"
-    )
+    numbers, grid = np.array([1, 2, 2], np.uint8), Grid(800, 800)
+
+    def observed(window):
+        return np.indices(grid.window.flatten()[2:])[0][window.toslices()] < 300
+
+    chips = labelled_chips(shapes, numbers, grid, observed, 0.25, seed, "labels")
     held, total = (
         sum(np.bincount(chip.labels[chip.held | every], minlength=3) for chip in chips)
         for every in (False, True)
     )
-    assert total[1:].tolist() == [700 * 600 - 800, 800]
+    assert total[1:].tolist() == [700 * 300 - 800, 800]
     assert (held[1:] / total[1:] > 0.1).all()
     assert (held[1:] / total[1:] <= 0.5).all()

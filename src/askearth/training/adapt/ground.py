@@ -1,5 +1,6 @@
 """Polygons as labelled squares of a scene, with some ground held out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,8 @@ from rasterio.windows import Window
 from askearth.errors import VectorError
 from askearth.raster import windows
 from askearth.raster.grid import Grid
+from askearth.raster.source import Mask
+from askearth.raster.tiling import run_tiles
 from askearth.raster.vectors import Shapes
 from askearth.raster.zones import Zones, box_of, number_pixels, tiles_of, trimmed
 
@@ -59,9 +62,10 @@ def _hold_out(cells: NDArray[np.int64], side: int, share: float, seed: int) -> N
 
 
 def labelled_chips(
-    shapes: Shapes, numbers: Labels, grid: Grid, share: float, seed: int, name: object
-) -> list[Chip]:
-    """`shapes` are in the pixels of `grid`, and `numbers` are their labels."""
+    shapes: Shapes, numbers: Labels, grid: Grid, observed: Callable[[Window], Mask],
+    share: float, seed: int, name: object,
+) -> list[Chip]:  # fmt: skip
+    """`shapes` are in the pixels of `grid`, and `numbers` label the `observed` ground in them."""
     zones = Zones(grid, [], shapes)
     tiles = tiles_of(grid, CHIP_PX, zones) if len(zones.touching(grid.window)) else []
     if len(tiles) > MOST_CHIPS:
@@ -69,7 +73,8 @@ def labelled_chips(
             f"The polygons in {name} touch {len(tiles):,} squares of {CHIP_PX} px, past the limit "
             f"of {MOST_CHIPS:,}. Choose some with --set where=..., or train from a config."
         )
-    burnt = {tile: labels for tile in tiles if (labels := _burn(zones, numbers, tile)).any()}
+    found = run_tiles(lambda tile: _burn(zones, numbers, tile) * observed(tile), tiles)
+    burnt = {tile: labels for tile, labels in found if labels.any()}
     parts = [np.empty((0, 4), np.int64)]
     for tile, labels in burnt.items():
         rows, columns = np.nonzero(labels)
@@ -81,8 +86,8 @@ def labelled_chips(
     cells = np.concatenate(parts)
     if not len(cells):
         raise VectorError(
-            f"No polygon in {name} covers a pixel of the image. Check that both show the same "
-            "place and declare the right CRS."
+            f"No polygon in {name} covers a pixel of the image, outside no-data and cloud. Check "
+            "that both show the same place and declare the right CRS."
         )
     splits = [(side, _hold_out(cells, side, share, seed)) for side in _BLOCKS_PX]
     side, held = max(splits, key=lambda split: len(set(cells[split[1], 2])))

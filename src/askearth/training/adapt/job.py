@@ -9,7 +9,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from askearth.errors import VectorError
 from askearth.evaluation.scores import Scores, overlap_scores
 from askearth.models import dense
 from askearth.models.card import Credit
@@ -42,7 +41,8 @@ def _prepare(config: AdaptConfig) -> tuple[Subject, list[Chip]]:
     subject = Loss(config) if config.before else Cover(config)
     numbers = np.array([list(subject.labels).index(name) + 1 for name in subject.names], np.uint8)
     share, path = config.test_share, config.data / config.labels
-    return subject, labelled_chips(subject.shapes, numbers, subject.grid, share, config.seed, path)
+    ground = subject.shapes, numbers, subject.grid, subject.observed
+    return subject, labelled_chips(*ground, share, config.seed, path)
 
 
 def _with_context(subject: Subject, chip: Chip) -> tuple[Any, tuple[slice, slice]]:
@@ -56,10 +56,9 @@ def score_config(model: Model, config: AdaptConfig) -> Scores:
 
     def count(chip: Chip) -> NDArray[np.int64]:
         wider, own = _with_context(subject, chip)
-        valid = subject.read(wider)[1][own]
-        known = chip.held & (chip.labels > 0) & valid
+        known = chip.held & (chip.labels > 0)
         truth, outcomes = chip.labels[known], []
-        undrawn = (chip.labels == 0) & valid
+        undrawn = (chip.labels == 0) & subject.observed(chip.window)
         for which in (subject.model, model):
             found = subject.predict(which, wider)[own]
             for number, codes in enumerate(subject.labels.values(), 1):
@@ -116,10 +115,6 @@ class AdaptJob(Job):
                 old += chip.old[rows // _OLD_STRIDE, columns // _OLD_STRIDE].sum(0)
             likes[may_be[0]] = int(np.argmax(old))
             self._places += [joined] if len(joined := np.concatenate(places)) else []
-        if not self._places:
-            raise VectorError(
-                f"The polygons in {config.labels} lie on no-data. Draw them on the image."
-            )
         ground = np.array([(chip.labels != _NEITHER).sum() for chip in self._chips])
         self._chances = ground / ground.sum()
         known = subject.model.card.classes

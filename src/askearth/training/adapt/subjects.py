@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from rasterio.windows import Window
 from torch import nn
 
-from askearth.changes.codes import CHANGED
+from askearth.changes.codes import CHANGED, NOT_OBSERVED
 from askearth.changes.detection import detect_tile
 from askearth.changes.pair import Pair, wants_rgb
 from askearth.classes import assign_codes
@@ -56,6 +56,9 @@ class Subject(ABC):
 
     @abstractmethod
     def read(self, window: Window) -> tuple[Pixels, Mask]: ...
+
+    def observed(self, window: Window) -> Mask:
+        return self.read(window)[1]
 
     @abstractmethod
     def network(self, likes: list[int]) -> nn.Module:
@@ -145,7 +148,12 @@ class Loss(Subject):
             self.names.append(same)
         if changed not in self.names:
             raise VectorError(f"{path} has no polygon of change. Outline some clearings.")
-        self.labels = {changed: [CHANGED], same: [code for code in card.classes if code != CHANGED]}
+        others = [code for code in card.classes if code not in (CHANGED, NOT_OBSERVED)]
+        self.labels = {changed: [CHANGED], same: others}
+
+    def observed(self, window: Window) -> Mask:
+        """Known clearings are often under cloud, which must not be learned as loss."""
+        return np.asarray(self.predict(self.model, window) != NOT_OBSERVED)
 
     def read(self, window: Window) -> tuple[Pixels, Mask]:
         return self.pair.read(self.grid.part(window))
