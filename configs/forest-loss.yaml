@@ -29,7 +29,7 @@ network:
 crop: 128
 cross_entropy: 1.5
 schedule:
-  steps: 4000
+  steps: 6000
   batch_size: 24
   optimiser: muon
   learning_rate: 0.003

@@ -48,7 +48,7 @@ teacher:
   mimic: 1.0
 
 schedule:
-  steps: 12000
+  steps: 26000
   batch_size: 16
   optimiser: muon
   learning_rate: 0.002
@@ -140,7 +140,7 @@ answers:
     batch_size: 8
     optimiser: muon
     learning_rate: 0.005
-    encoder_rate: 0.04
+    encoder_rate: 0.015
     warmup: 0.05
     precision: bf16
   # The folders are the publisher's labels. The wordings, the folders that are `unsure` because their

@@ -163,3 +163,21 @@ def test_calibration_undoes_overconfidence_and_a_bias():
     truth = (logits + rng.gumbel(size=logits.shape)).argmax(1)
     found = fit(HEAD, 3 * logits - [0, 0, 0, 0, 2], truth, np.ones(5000))
     assert found == pytest.approx({"temperature": 3, "yes_bias": 2}, rel=0.1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_answer_is_one_that_its_question_can_have(seed):
+    noise = np.random.default_rng(seed).integers(0, 2 + 120 * seed, (3, 40, 40), np.uint8) + 9
+    questions = "What kind of place is this?", "How dense is the housing?", "Is there a beach?"
+    kind, density, beach = (answer.value for answer in askearth.ask(noise, *questions, gsd_m=0.5))
+    densities = "dense", "medium", "sparse", "no housing"
+    assert isinstance(kind, str) and kind not in densities
+    assert density in densities
+    assert isinstance(beach, bool)
+
+
+def test_halves_of_two_questions_are_not_a_question():
+    book = phrasebook_of(askearth.load_model(None))
+    assert book.recognise("Which type of location is this?") == "What kind of place is this?"
+    with pytest.raises(UnlikeError):
+        book.recognise("What type of housing is this?")

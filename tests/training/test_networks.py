@@ -108,3 +108,10 @@ def test_image_and_mask_move_together():
         assert (
             (warp(mask * 255, view, 64) > 127) == warp(mask, view, 64, labels=True)
         ).mean() > 0.96
+
+
+@pytest.mark.parametrize("decoder", [[16] * 3, [16] * 5])
+def test_the_change_network_is_the_librarys_u_net(decoder):
+    network = ChangeNetwork(UNetSettings(encoder="resnet18", decoder=decoder), 2, 3).eval()
+    pixels = torch.randint(256, (1, 6, 64, 96), generator=torch.Generator().manual_seed(0))
+    assert torch.allclose(network(pixels), network.unet(network.normalise(pixels)), atol=1e-5)

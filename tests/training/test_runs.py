@@ -1,5 +1,6 @@
 """Whole runs on tiny made data."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -67,6 +68,28 @@ def landcover(tmp_path):
         schedule={"steps": 100, "batch_size": 8, "learning_rate": 0.01},
         sources=[{"path": name, "terms": "made"} for name in legends],
     )
+
+
+def test_answers_from_folders_of_labelled_images(landcover, tmp_path):
+    for colour, folder in zip(COLOURS, ("wood", "lake", "panels"), strict=True):
+        for split, number in itertools.product(("train", "val"), range(3)):
+            pixels = np.broadcast_to(colour[:, None, None] + number, (3, 96, 96))
+            path = tmp_path / "scenes" / split / folder / f"{number}.png"
+            write(path, pixels.astype("uint8"), crs=None)
+    answers = {
+        "path": "scenes",
+        "image_px": 64,
+        "network": {"width": 16, "heads": 2, "blocks": 1, "feed_forward": 16, "dropout": 0},
+        "schedule": {"steps": 60, "batch_size": 4, "learning_rate": 0.01, "encoder_rate": 0.1},
+        "scenes": {"gsd_m": 0.5, "things": [{"names": ["a marina"], "folders": ["lake"]}]},
+    }
+    settings = ["schedule.steps=40", f"answers={json.dumps(answers)}"]
+    model = askearth.train(landcover, tmp_path / "model", settings)
+    assert model.card.scores["presence_chips"] == 1
+    for folder, there in (("lake", True), ("wood", False)):
+        image = tmp_path / "scenes/val" / folder / "0.png"
+        (answer,) = askearth.ask(image, "Are there any marinas?", model=model, gsd_m=0.5)
+        assert (answer.value, answer.method) == (there, "learned")
 
 
 def test_land_cover_from_config_to_answers(run, landcover, tmp_path):

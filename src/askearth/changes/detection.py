@@ -37,16 +37,17 @@ class Detection:
     confidence: NDArray[np.float32]
 
 
-def tile_side(pair: Pair) -> int:
-    # A U-Net keeps features at full resolution, so it needs more memory a pixel.
-    return dense.tile_side(pair.after.grid, pair.working, 0.75)
+def tile_side(pair: Pair, model: Model) -> int:
+    # A U-Net that works at full resolution needs more memory a pixel.
+    share = 1 if model.card.network.get("sub_pixel") else 0.75
+    return dense.tile_side(pair.after.grid, pair.working, share)
 
 
 def detect(
     pair: Pair, model: Model, zones: Zones | None = None
 ) -> Iterator[tuple[Window, Detection]]:
     """Tiles of the later image's grid. Those outside `zones` are left out."""
-    tiles = tiles_of(pair.after.grid, tile_side(pair), zones)
+    tiles = tiles_of(pair.after.grid, tile_side(pair, model), zones)
     dates = [pair.before.identity(), pair.after.identity()]
     identity = (dates, model.hash, model.card.match_colours) if all(dates) else None
     results = run_job(partial(_detect_tiles, pair, model), tiles, "Comparing", identity)

@@ -39,7 +39,7 @@ def write_change_map(
     checks_ndvi = maps_forest and ndvi.can_check(pair)
 
     # A patch's size is known only when every tile is done, so tiles wait, compressed.
-    builder, waiting = PatchBuilder(grid, tile_side(pair)), {}
+    builder, waiting = PatchBuilder(grid, tile_side(pair, model)), {}
     for window, detection in detect(pair, model, zones):
         builder.add(detection, window)
         waiting[window] = zlib.compress(detection.values.tobytes(), 1)

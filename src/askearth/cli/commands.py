@@ -1,5 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import sys
 from collections import Counter
@@ -231,6 +233,9 @@ def serve(scenes: tuple[str, ...], **settings: Any) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Searching the imported modules for garbage would take a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A legacy console may lack "²".
     try:

@@ -5,12 +5,13 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import shapely
 
 from askearth.datasets.scenes import SceneQuestions, Topic
 from askearth.evaluation.confidence import calibration_error, cross_fitted, fit
 from askearth.evaluation.scores import Scores
 from askearth.landcover.mapping import Mapper
-from askearth.learned.looker import Floats, Looker
+from askearth.learned.looker import Floats, Looker, Replies
 from askearth.learned.verdict import calibrated, decide
 from askearth.models.card import AnswerHead
 from askearth.models.folder import Model
@@ -29,7 +30,7 @@ def look(model: Model, image: SceneInput, gsd_m: float) -> Looker:
 
 
 def lay_out(images: list[Path], gsd_m: float) -> tuple[Floats, Floats]:
-    """The images in rows as one array, and each one's centre as a share of its width and height."""
+    """The images in rows as one array, and each one's bounds as shares of its width and height."""
     scenes = [open_scene(image, gsd_m) for image in images]
     side, across = scenes[0].grid.width, math.ceil(math.sqrt(len(images)))
     down = math.ceil(len(images) / across)
@@ -38,7 +39,8 @@ def lay_out(images: list[Path], gsd_m: float) -> tuple[Floats, Floats]:
     for scene, (top, left) in zip(scenes, places * side, strict=True):
         picture = scene.read(scene.grid.resized(side, side))[0]
         pixels[:, top : top + side, left : left + side] = as_rgb(picture)
-    return pixels, (places[:, ::-1] + 0.5) / [across, down]
+    corners = places[:, ::-1]
+    return pixels, np.hstack([corners, corners + 1]) / [across, down, across, down]
 
 
 def _balanced(truth: Floats, right: Floats) -> float:
@@ -46,12 +48,32 @@ def _balanced(truth: Floats, right: Floats) -> float:
     return round(float(np.mean([right[truth == answer].mean() for answer in set(truth)])), 4)
 
 
-def _in_one_scene(looker: Looker, head: AnswerHead, topic: Topic, centres: Floats) -> Floats:
-    """Whether the evidence for "yes" covers each centre."""
-    replies = looker.replies(topic.wordings[0])
-    boxes = replies.boxes[decide(head, topic.wordings[0], replies).windows]
-    points = (centres * looker.viewer.extent.bounds[2:])[:, None]
-    return np.asarray(((boxes[:, :2] < points) & (points < boxes[:, 2:])).all(2).any(1))
+def in_one_scene(
+    looker: Looker, head: AnswerHead, topic: Topic, places: Floats, truths: Floats
+) -> dict[str, float | None]:
+    """Whether the evidence covers each image's centre, and the one answer for the whole scene.
+
+    For that, the ground of every image that may show the thing is hidden, and then of all but one.
+    """
+    wording, there = topic.wordings[0], truths == "yes"
+    replies, known = looker.replies(wording), there | (truths == "no")
+    images = shapely.box(*(places * np.tile(looker.viewer.extent.bounds[2:], 2)).T)
+    windows = shapely.box(*replies.boxes.T)
+    evidence = windows[decide(head, wording, replies).windows]
+    found = shapely.within(shapely.centroid(images)[:, None], evidence).any(1)
+    doubtful = np.flatnonzero(there | ~known)
+    shows = shapely.intersects(windows[:, None], images[doubtful])
+
+    def says_yes(kept: int | None) -> bool:
+        rest = ~shows[:, doubtful != kept].any(1)
+        part = Replies(replies.boxes[rest], replies.logits[rest], [])
+        return bool(rest.any()) and decide(head, wording, part).value is True
+
+    hits = np.mean([says_yes(int(image)) for image in np.flatnonzero(there)])
+    return {
+        "one_scene": _balanced(there[known], (found == there)[known]),
+        "one_answer": round(float(hits + (not says_yes(None))) / 2, 4),
+    }
 
 
 def score_scenes(model: Model, root: Path) -> Scores | None:
@@ -68,7 +90,7 @@ def score_scenes(model: Model, root: Path) -> Scores | None:
         return [looker.replies(topic.wordings[0]).logits.mean(0) for topic in topics]
 
     logits = np.array([rows for _, rows in run_tiles(ask, images, "Asking")])
-    pixels, centres = lay_out([path for path, _ in images[:_MOST_LAID_OUT]], scenes.gsd_m)
+    pixels, places = lay_out([path for path, _ in images[:_MOST_LAID_OUT]], scenes.gsd_m)
     whole = look(model, pixels, scenes.gsd_m)
     cases = []
     for index, topic in enumerate(topics):
@@ -94,12 +116,12 @@ def score_scenes(model: Model, root: Path) -> Scores | None:
         }
         row["question_only"] = round(1 / len(set(meant)), 4)
         if index < len(scenes.things):
-            there = meant[: len(centres)] == head.answers.index("yes")
-            row["one_scene"] = _balanced(there, _in_one_scene(whole, head, topic, centres) == there)
+            truths = np.array([topic.answer(folder) for _, folder in images[: len(places)]])
+            row |= in_one_scene(whole, head, topic, places, truths)
     things = list(table.values())[: len(scenes.things)]
     headline: dict[str, float | None] = {
         f"presence_{key}": round(float(np.mean([row[key] or 0 for row in things])), 4)
-        for key in ((*ways, "one_scene") if things else ())
+        for key in ((*ways, "one_scene", "one_answer") if things else ())
     }
     headline["calibration_error"] = calibration_error(held_out, truth, weights)
     return Scores(headline, {"balanced_accuracy": table}, confidence=fitted)

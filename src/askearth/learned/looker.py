@@ -24,6 +24,7 @@ from askearth.raster.vectors import move
 Floats = NDArray[Any]
 
 _KEPT_BYTES = 64 * 2**20
+_IMPOSSIBLE = -1e4
 _FULL_ENOUGH = 0.6
 """A window counts if it shows this share of the ground that the fullest one shows."""
 
@@ -107,6 +108,8 @@ class Looker:
 
         results = [result for _, result in run_tiles(ask, batches, "Looking")]
         logits, shown = (np.concatenate(values) for values in zip(*results, strict=True))
+        if possible := self.phrasebook.answers_to(wording):
+            logits[:, [answer not in possible for answer in self.head.answers]] = _IMPOSSIBLE
         kept = np.flatnonzero(shown >= max(1, _FULL_ENOUGH * shown.max()))
         origins = [(batch, n) for batch in batches for n in range(len(batch.boxes))]
         boxes = np.concatenate([batch.boxes for batch in batches])

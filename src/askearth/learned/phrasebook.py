@@ -117,6 +117,17 @@ def _pairs(words: tuple[str, ...]) -> set[str]:
     return {" ".join(pair) for pair in pairwise(["^", *words, "$"])}
 
 
+def _pairs_in(wordings: Iterable[str]) -> set[str]:
+    return {pair for wording in wordings for pair in _pairs(gist(words_of(wording)))}
+
+
+class Choice(Document):
+    """One question in several wordings, and the only answers that it can have."""
+
+    wordings: list[str]
+    answers: list[str]
+
+
 class Phrasebook(Document):
     vocabulary: list[str]
     """What the network reads, by number: words, or with `pieces` those of a BERT."""
@@ -127,6 +138,8 @@ class Phrasebook(Document):
     """The commonest training questions."""
     pairs: list[str]
     """Every two words that stand side by side in the gist of a training question."""
+    choices: list[Choice] = []
+    """Every question, if they are few and known. Those of a question set are not."""
 
     @classmethod
     def of(cls, questions: Iterable[str], pieces: list[str] | None = None) -> "Phrasebook":
@@ -139,7 +152,7 @@ class Phrasebook(Document):
             length=256,
             words=words,
             wordings=[question for question, _ in counts.most_common(_MOST_WORDINGS)],
-            pairs=sorted({pair for each in split for pair in _pairs(gist(each))}),
+            pairs=sorted(_pairs_in(counts)),
         )
         return book.model_copy(update={"length": max(len(book.numbers(q)) for q in counts)})
 
@@ -191,8 +204,15 @@ class Phrasebook(Document):
             return alike.get(words) or next(iter(alike.values()))
         readable = all(word in self.words for word in words if _singular(word) in meant)
         if readable and _pairs(meant) <= set(self.pairs) and len(words) <= self.length:
-            return f"{' '.join(words).capitalize()}?"
+            if not self.choices:
+                return f"{' '.join(words).capitalize()}?"
+            for choice in self.choices:
+                if _pairs(meant) <= _pairs_in(choice.wordings):
+                    return choice.wordings[0]
         raise UnlikeError("The model was trained on no question like it.")
+
+    def answers_to(self, wording: str) -> list[str] | None:
+        return next((choice.answers for choice in self.choices if wording in choice.wordings), None)
 
     def nearest(self, text: str) -> str | None:
         """A trained question whose gist is all in `text`; the longest such."""

@@ -79,7 +79,8 @@ def warp(
         )
         for first in range(0, layers.shape[2], 4)
     ]
-    return np.dstack(warped).astype(values.dtype, copy=False).reshape(size, size, *values.shape[2:])
+    joined = warped[0] if len(warped) == 1 else np.dstack(warped)
+    return np.asarray(joined, values.dtype).reshape(size, size, *values.shape[2:])
 
 
 def jitter_colour(rng: np.random.Generator, image: Pixels, strength: float) -> Pixels:

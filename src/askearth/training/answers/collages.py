@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from askearth.datasets.questions import Reply
 from askearth.datasets.scenes import SceneQuestions
-from askearth.learned.phrasebook import Phrasebook
+from askearth.learned.phrasebook import Choice, Phrasebook
 from askearth.models.tokens import TOKEN_PX
 from askearth.training.answers.config import AnswerSettings
 from askearth.training.answers.draws import Pictures
@@ -18,7 +18,10 @@ from askearth.training.loop import Sample
 
 
 class SceneDraws:
-    """Four labelled images side by side, since in a large scene a window has neighbours."""
+    """Four labelled images side by side, since in a large scene a window has neighbours.
+
+    A sample also has `kinds`: the folder under each token, or -1.
+    """
 
     _WINDOWS, _QUESTIONS = 6, 16
     _REPEATS = 4
@@ -35,13 +38,19 @@ class SceneDraws:
         self._crops, self._rare = crops, [n for n, thing in enumerate(scenes.things) if thing.rare]
         self.changes, self.window = settings.augmentation, settings.image_px // TOKEN_PX
         self.topics, self.images = scenes.topics, scenes.images(root / "train")
-        self.book = Phrasebook.of((text for t in self.topics for text in t.wordings), pieces)
-        self._words = [[self.book.encode(text) for text in t.wordings] for t in self.topics]
         self._tally = [Counter(t.answer(folder) for _, folder in self.images) for t in self.topics]
+        choices = [
+            Choice(wordings=topic.wordings, answers=sorted(filter(None, tally)))
+            for topic, tally in zip(self.topics, self._tally, strict=True)
+        ]
+        book = Phrasebook.of((text for t in self.topics for text in t.wordings), pieces)
+        self.book = book.model_copy(update={"choices": choices})
+        self._words = [[book.encode(text) for text in t.wordings] for t in self.topics]
         counts = sum(self._tally, Counter[str | None]())
         self.answers: list[Reply] = sorted(answer for answer in counts if answer)
         self.frequencies = [counts[str(answer)] for answer in self.answers]
         self.amounts, self.span_m = 0, None
+        self.kinds = sorted({folder for _, folder in self.images})
         self._pictures = Pictures(None, scenes.gsd_m, crops.config.gsd_m)
 
     def _pick(self, rng: np.random.Generator) -> tuple[Pixels, float, str]:
@@ -120,4 +129,5 @@ class SceneDraws:
                 words[index, slot] = self._words[topic][rng.integers(len(self._words[topic]))]
                 truth[index, slot] = self.answers.index(answer)
         sample = {"corners": corners, "seen": seen, "words": words, "truth": truth}
-        return sample | {"image": image.transpose(2, 0, 1)}
+        kinds = np.array([self.kinds.index(folder) if folder else -1 for folder in folders])
+        return sample | {"image": image.transpose(2, 0, 1), "kinds": kinds[owner[2::4, 2::4]]}

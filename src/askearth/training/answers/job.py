@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from askearth.datasets.questions import QuestionSet, find_questions
 from askearth.errors import ConfigError
@@ -55,17 +56,19 @@ def score_config(
 class _Joint(nn.Module):
     """Both tasks in one forward pass, which is what training in several processes needs."""
 
-    def __init__(self, network: EarthVQANet, frozen: bool) -> None:
+    def __init__(self, network: EarthVQANet, frozen: bool, kinds: int) -> None:
         super().__init__()
         self.network, self.frozen = network, frozen
+        # For training only: naming each token's kind of place teaches faster than yes or no does.
+        self.name = nn.Linear(network.head.width, kinds) if kinds else None
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
         self.network.map.encoder.train(mode and not self.frozen)
         return self
 
-    def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor | None]:
-        """The logits of each question that is asked, and those of the map."""
+    def forward(self, batch: dict[str, Tensor]) -> tuple[Tensor, Tensor | None, Tensor | None]:
+        """The logits of each question that is asked, of the map, and of each token's kind."""
         network, maps = self.network, "pixels" in batch
         classes = network.map(batch["pixels"]) if maps else None
         # The map's statistics must stay those of its own crops.
@@ -81,7 +84,8 @@ class _Joint(nn.Module):
         logits, _ = network.head.reply(
             sight[window], seen.flatten(0, 1)[window], batch["words"][asked]
         )
-        return logits, classes
+        kinds = self.name(tokens[..., : network.head.width]) if self.name else None
+        return logits, classes, kinds
 
 
 class AnswersJob(Job):
@@ -128,16 +132,19 @@ class AnswersJob(Job):
                 yield from self.mapping.stages()
             self.mapping.draw.features = []
         schedule = self.settings.schedule or self.config.schedule
-        yield Stage(
-            "answers", _Joint(self.network, self.settings.frozen), self._both, self.loss, schedule
-        )
+        kinds = len(self.questions.kinds) if isinstance(self.questions, SceneDraws) else 0
+        joint = _Joint(self.network, self.settings.frozen, kinds)
+        yield Stage("answers", joint, self._both, self.loss, schedule)
 
     def loss(self, network: nn.Module, batch: dict[str, Tensor]) -> Tensor:
-        logits, classes = network(batch)
+        logits, classes, kinds = network(batch)
         truth = batch["truth"][batch["truth"] >= 0]
-        loss = self.settings.weight * self.answer_loss(
-            logits.float(), truth, truth < self.questions.amounts
-        )
+        loss = self.answer_loss(logits.float(), truth, truth < self.questions.amounts)
+        if kinds is not None and (batch["kinds"] >= 0).any():
+            loss = loss + functional.cross_entropy(
+                kinds.float().movedim(-1, 1), batch["kinds"], ignore_index=-1, label_smoothing=0.1
+            )
+        loss = self.settings.weight * loss
         return loss + self.mapping.map_loss(classes, batch) if self.mapping else loss
 
     def describe(self, folder: Path) -> dict[str, Any]:

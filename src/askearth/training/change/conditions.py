@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from askearth.training.augment import Augmentation, random_view, warp
-from askearth.training.change.shapes import noise, soften
+from askearth.training.change.shapes import blend, grey, noise, regrade, soften
 from askearth.training.change.stock import Field, Stock
 
 _ANY_WAY_UP = Augmentation(scales=[1.0], rotate="any")
@@ -33,7 +33,7 @@ def weather(rng: np.random.Generator, date: Field, stock: Stock) -> tuple[Field,
             0, 1
         )
         veil = np.float32(rng.uniform(110, 190)) + rng.normal([-8, 0, 10], 6).astype(np.float32)
-        date = date + (depth * np.float32(rng.uniform(0.05, 0.3)))[..., None] * (veil - date)
+        date = blend(date, veil, depth * np.float32(rng.uniform(0.05, 0.3)))
     if rng.random() < 0.22:
         cloud = _cloud(rng, stock, size)
         if rng.random() < 0.8:
@@ -43,11 +43,11 @@ def weather(rng: np.random.Generator, date: Field, stock: Stock) -> tuple[Field,
             floor = np.float32(rng.uniform(-45, -12)) + rng.normal([-2, -2, 6], 3).astype(
                 np.float32
             )
-            date = date + (shadow * np.float32(rng.uniform(0.5, 0.9)))[..., None] * (floor - date)
+            date = blend(date, floor, shadow * np.float32(rng.uniform(0.5, 0.9)))
             hidden = shadow / 0.55
         if rng.random() < 0.8:
             white = np.float32(rng.uniform(110, 300)) + rng.normal(0, 7, 3).astype(np.float32)
-            date = date + cloud[..., None] * (white - date)
+            date = blend(date, white, cloud)
             hidden = np.maximum(hidden, cloud / 0.33)
     return date, hidden
 
@@ -67,6 +67,5 @@ def sensor(rng: np.random.Generator, date: Field, displace: bool) -> Field:
     elif rng.random() < 0.4:
         date = date + (date - soften(date, 1.0)) * np.float32(rng.uniform(0.3, 1.5))
     grain = noise(rng, size, rng.uniform(1, 2.5)) * np.float32(rng.uniform(0, 2.5))
-    gain = np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.05, 3)).astype(np.float32)
-    offset = (rng.normal(0, 4) + rng.normal(0, 2.5, 3)).astype(np.float32)
-    return date * gain + offset + grain[..., None]
+    gain = np.exp(rng.normal(0, 0.13) + rng.normal(0, 0.05, 3))
+    return regrade(date, gain, rng.normal(0, 4) + rng.normal(0, 2.5, 3)) + grey(grain)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from askearth.changes.codes import CHANGED, FOREST, FOREST_CLASSES, NOT_OBSERVED, UNCHANGED
 from askearth.changes.colours import DARK_LEVEL
 from askearth.training.change.conditions import cut, sensor, weather
-from askearth.training.change.shapes import noise, outlines, soften
+from askearth.training.change.shapes import blend, grey, noise, outlines, regrade, soften
 from askearth.training.change.stock import Field, Ground, Stock
 from askearth.training.loop import Sample
 
@@ -25,10 +25,6 @@ _BARE = np.array([[70, 42, 32], [95, 70, 55], [45, 22, 20], [50, 42, 22]])
 _BURNT = np.array([[20, -4, 8], [12, -8, 4], [32, 8, 14]])
 _FAINT = 7.0
 """A smaller change of colour cannot be seen, and is left unlabelled."""
-
-
-def _blend(under: Field, over: Field, share: Field) -> Field:
-    return under + (over - under) * share[..., None]
 
 
 def _pick(rng: np.random.Generator, colours: NDArray[np.int64]) -> Field:
@@ -54,7 +50,7 @@ class MadePairs:
 
     def _forest(self, rng: np.random.Generator, zoom: float) -> Field:
         canopy = self.stock.forests[rng.integers(len(self.stock.forests))]
-        patchiness = noise(rng, self.size, 30, 2)[..., None] * np.float32(rng.uniform(0, 2))
+        patchiness = grey(noise(rng, self.size, 30, 2) * np.float32(rng.uniform(0, 2)))
         return (
             cut(rng, canopy, self.size, max(zoom, 0.6)) * np.float32(rng.uniform(0.6, 1.5))
             + patchiness
@@ -69,8 +65,9 @@ class MadePairs:
         )
         if colours is None:
             return land
-        return (land - land.mean((0, 1))) * np.float32(rng.uniform(0.05, 0.45)) + _pick(
-            rng, colours
+        texture = rng.uniform(0.05, 0.45)
+        return regrade(
+            land, texture, _pick(rng, colours) - np.multiply(cv2.mean(land)[:3], texture)
         )
 
     def _lose_forest(
@@ -83,13 +80,14 @@ class MadePairs:
             # The patch reaches a little into the forest, to cover the clearing's bright rim.
             rim = np.asarray(cv2.dilate(1 - forest, np.ones((3, 3), np.uint8)), np.float32)
             cover = soften(where * (rim * 2).clip(0, 1), 0.5)
-            tint = np.median(colour[forest > 0.9], 0) if (forest > 0.9).mean() > 0.05 else 0
-            regrown = _blend(colour, self._forest(rng, zoom) + tint, cover)
+            wooded = forest[::4, ::4] > 0.9
+            tint = np.median(colour[::4, ::4][wooded], 0) if wooded.mean() > 0.05 else 0
+            regrown = blend(colour, regrade(self._forest(rng, zoom), offset=tint), cover)
             return regrown, colour, forest + (1 - forest) * cover, forest
         kind = rng.choice(4, p=[0.5, 0.22, 0.16, 0.12])
         land = self._open_land(rng, zoom, [None, _BARE, _BURNT, _CROPS + 10][kind])
         cover = soften(where * forest, rng.uniform(0.4, 0.9))
-        return colour, _blend(colour, land, cover), forest, forest * (1 - cover)
+        return colour, blend(colour, land, cover), forest, forest * (1 - cover)
 
     def _work_the_land(
         self, rng: np.random.Generator, date: Field, forest: Field, fields: Field, zoom: float
@@ -97,28 +95,28 @@ class MadePairs:
         """Crops, harvest and season, none of which is forest loss."""
         if rng.random() < 0.6:
             colours = [_CROPS + 3, _CROPS + 3, _BARE, _BURNT, None][rng.integers(5)]
-            date = _blend(date, self._open_land(rng, zoom, colours), fields)
+            date = blend(date, self._open_land(rng, zoom, colours), fields)
         if rng.random() < 0.45:
             # In the wet season pasture is green, and little lighter than forest.
-            wet = date.mean(2, keepdims=True) * rng.uniform([0.3, 0.7, 0.2], [0.9, 1.3, 0.6])
-            season = (
-                wet.astype(np.float32)
-                if rng.random() < 0.6
-                else date * 1.25 + _pick(rng, _BARE) * 0.25
-            )
-            date = _blend(date, season, (1 - forest) * np.float32(rng.uniform(0.5, 1)))
+            wet = np.outer(rng.uniform([0.3, 0.7, 0.2], [0.9, 1.3, 0.6]), [1 / 3] * 3)
+            is_wet = rng.random() < 0.6
+            season = regrade(date, wet) if is_wet else regrade(date, 1.25, _pick(rng, _BARE) / 4)
+            date = blend(date, season, (1 - forest) * np.float32(rng.uniform(0.5, 1)))
         if rng.random() < 0.15:
-            date = _blend(date, self._forest(rng, zoom), outlines(rng, self.size) * (forest > 0.99))
+            date = blend(date, self._forest(rng, zoom), outlines(rng, self.size) * (forest > 0.99))
         return date
 
     def __call__(self, rng: np.random.Generator, loss: bool | None = None) -> Sample:
         """`loss` decides whether an attempt is made to lose forest; by default it is random."""
         ground, layers, zoom = self._ground(rng)
-        colour, forest = np.ascontiguousarray(layers[..., :3]), layers[..., 3].copy()
+        colour, forest = (
+            np.asarray(cv2.cvtColor(layers, cv2.COLOR_RGBA2RGB), np.float32),
+            layers[..., 3].copy(),
+        )
         if ground.mapped and rng.random() < 0.3:
             # More farmland, the same at both dates, since the real images have few crops.
             farms = soften(outlines(rng, self.size), 0.5)
-            colour = _blend(
+            colour = blend(
                 colour, self._open_land(rng, zoom, [_CROPS + 3, None][rng.integers(2)]), farms
             )
             forest *= 1 - farms
@@ -127,7 +125,7 @@ class MadePairs:
             before, after, was, still = self._lose_forest(rng, colour, forest, zoom)
             if loss is None and rng.random() < 0.2:
                 before, after, was, still = after, before, still, was  # Regrowth.
-        visible = np.abs(soften(after - before, 1.0)).max(2) > _FAINT
+        visible = np.max(cv2.split(np.abs(soften(after - before, 1.0))), 0) > _FAINT
         if ground.mapped:
             either = np.maximum(was, still)
             fields = soften(np.maximum(outlines(rng, self.size), outlines(rng, self.size)), 0.5) * (
@@ -136,26 +134,21 @@ class MadePairs:
             before = self._work_the_land(rng, before, was, fields, zoom)
             after = self._work_the_land(rng, after, still, fields, zoom)
 
-        contrast = (np.exp(rng.uniform(-0.35, 0.85)) * np.exp(rng.normal(0, 0.12, 3))).astype(
-            np.float32
-        )
-        canopy = (
-            np.maximum(was, still)[..., None]
-            * noise(rng, self.size, rng.uniform(3, 25), 3)[..., None]
-        )
-        relief = canopy * np.float32(rng.exponential(2.0))
+        contrast = np.exp(rng.uniform(-0.35, 0.85) + rng.normal(0, 0.12, 3))
+        canopy = np.maximum(was, still) * noise(rng, self.size, rng.uniform(3, 25), 3)
+        relief = grey(canopy * np.float32(rng.exponential(2.0)))
         level = DARK_LEVEL + rng.uniform(-4, 8) + rng.exponential(4) + rng.normal(0, 3, 3)
         dates, hidden = [], np.zeros_like(forest)
         for index, date in enumerate((before, after)):
-            seen, obscured = weather(rng, date * contrast + relief, self.stock)
-            dates.append(sensor(rng, seen, displace=index == 0) + level.astype(np.float32))
+            seen, obscured = weather(rng, regrade(date, contrast) + relief, self.stock)
+            dates.append(regrade(sensor(rng, seen, displace=index == 0), offset=level))
             hidden = np.maximum(hidden, obscured)
         if rng.random() < 0.12:
-            mix = rng.dirichlet([1.5, 1.0, 0.5]).astype(np.float32)
-            dates = [(date @ mix)[..., None].repeat(3, 2) for date in dates]
-        pixels = np.concatenate(dates, 2).clip(0, 255).astype(np.uint8)
+            mix = np.tile(rng.dirichlet([1.5, 1.0, 0.5]), (3, 1))
+            dates = [regrade(date, mix) for date in dates]
+        bands = [band for date in dates for band in cv2.split(date.clip(0, 255).astype(np.uint8))]
         return {
-            "pixels": pixels.transpose(2, 0, 1),
+            "pixels": np.stack(bands),
             "allowed": _allowed(was, still, visible, hidden, ground.mapped),
         }
 

@@ -1,7 +1,11 @@
-"""Random fields and outlines for made pairs."""
+"""Random fields and outlines for made pairs, and arithmetic on their colours.
+
+NumPy is several times slower than OpenCV along a last axis of three.
+"""
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from askearth.raster.grid import Points
 from askearth.training.change.stock import Field
@@ -19,6 +23,25 @@ def noise(rng: np.random.Generator, size: int, cell: float, octaves: int = 1) ->
 
 def soften(values: Field, sigma: float) -> Field:
     return np.asarray(cv2.GaussianBlur(values, (0, 0), sigma), np.float32)
+
+
+def regrade(colours: Field, gain: ArrayLike = 1.0, offset: ArrayLike = 0.0) -> Field:
+    """`gain` is a number, one for each band, or a matrix that mixes the bands."""
+    mixing = np.asarray(gain) * (1 if np.ndim(gain) == 2 else np.eye(3))
+    matrix = np.column_stack([mixing, np.broadcast_to(offset, 3)])
+    return np.asarray(cv2.transform(colours, matrix), np.float32)
+
+
+def grey(values: Field) -> Field:
+    """The same values in three bands."""
+    return np.asarray(cv2.cvtColor(values, cv2.COLOR_GRAY2RGB), np.float32)
+
+
+def blend(under: Field, over: Field, share: Field) -> Field:
+    """`over` is an image or one colour."""
+    if over.ndim == 1:
+        over = regrade(under, 0, over)
+    return under + (over - under) * grey(share)
 
 
 def _plot(

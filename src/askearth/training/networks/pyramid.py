@@ -101,7 +101,8 @@ class PyramidDecoder(nn.Module):
         for skip, block, finer in zip(self.skips, self.blocks, features[-2::-1], strict=True):
             level = block(enlarge(level) + skip(finer))
             total = enlarge(total) + level
-        return total / len(features)
+        # With a factor for each channel, ONNX Runtime keeps its quick memory layout.
+        return total * total.new_full((1, total.shape[1], 1, 1), 1 / len(features))
 
 
 class PyramidNetwork(nn.Module):

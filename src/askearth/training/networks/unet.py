@@ -2,13 +2,15 @@
 
 from typing import Literal
 
+import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
+from torch.nn import functional
 
 from askearth.documents import Document
 from askearth.errors import ConfigError
 from askearth.training.networks.depthwise import repeat_edges
-from askearth.training.networks.layers import Normalise, normalisation, unfold_cells
+from askearth.training.networks.layers import Normalise, convolution, normalisation, unfold_cells
 
 
 class UNetSettings(Document):
@@ -50,16 +52,27 @@ class ChangeNetwork(nn.Module):
             repeat_edges(self.unet.encoder)
         self.classes, self.sub_pixel = classes, settings.sub_pixel
         if self.sub_pixel:
-            del self.unet.decoder.blocks[-1], self.unet.segmentation_head
-            self.fine = nn.Conv2d(2 * bands, settings.decoder[-2], 2, 2)
-            self.detail = nn.Conv2d(settings.decoder[-2], classes * 4, 3, padding=1)
+            del self.unet.decoder.blocks[-2:], self.unet.segmentation_head
+            fused, joined, mixed = settings.decoder[-3:]
+            self.coarse = nn.Conv2d(fused, joined, 1)
+            self.fine = nn.Conv2d(2 * bands, joined, 2, 2, bias=False)
+            self.detail = nn.Sequential(
+                nn.ReLU(), convolution(joined, mixed), nn.Conv2d(mixed, classes * 4, 3, padding=1)
+            )
 
     def decode(self, features: list[Tensor]) -> Tensor:
         """Logits from the encoder's features, the first of which is the image itself."""
-        fused = self.unet.decoder(features)
+        # The library's own loop enlarges to a size. ONNX Runtime is quicker with a factor.
+        fused, skips = features[-1], features[-2:0:-1]
+        for index, block in enumerate(self.unet.decoder.blocks):
+            fused = functional.interpolate(fused, scale_factor=2)
+            if index < len(skips):
+                fused = block.attention1(torch.cat([fused, skips[index]], 1))
+            fused = block.attention2(block.conv2(block.conv1(fused)))
         if not self.sub_pixel:
             return self.unet.segmentation_head(fused)
-        return unfold_cells(self.detail((fused + self.fine(features[0])).relu()))
+        coarse = functional.interpolate(self.coarse(fused), scale_factor=2)
+        return unfold_cells(self.detail(coarse + self.fine(features[0])))
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.decode(self.unet.encoder(self.normalise(pixels)))
