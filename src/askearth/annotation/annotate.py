@@ -24,7 +24,7 @@ WINDOW_PX = 96
 _MOST_WINDOWS = 400
 _SCENE_SAMPLES = 8
 """Along each side, for a scene with no patches."""
-_BLOCK_PX = 512
+_BLOCK_PX = 1024
 
 
 @dataclass(frozen=True)
