@@ -11,6 +11,7 @@ limits:
   - Plantations and dark crops are often mapped as forest, and algae-covered water as land.
   - Grass, barren ground and background have few exact labels, and no dependable score.
   - Its learned answers come from 30 images of each of 21 kinds of place in the United States.
+  - A learned yes can be false on other sensors, and a large scene's yes or no is unreliable.
 seed: 0
 data: ../data
 
